@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22)
+project(raytrace VERSION 0.1.0 DESCRIPTION "A fast command-line renderer" LANGUAGES CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/scripts/cmake")
+
+option(BUILD_TESTING "Build the tests" ON)
+option(RAYTRACE_WERROR "Treat compiler warnings as errors" OFF)
+
+include(GNUInstallDirs)
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${RAYTRACE_WERROR}>:-Werror> -fno-math-errno)
+
+add_subdirectory(src)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "raytrace/image/film.hpp"
+#include "raytrace/scene/scene.hpp"
+
+namespace raytrace {
+
+/// The instruction sets that this build has and this machine runs, fastest first.
+std::vector<std::string_view> instruction_sets();
+
+struct RenderOptions {
+  static constexpr float default_noise = 0.005F;
+
+  std::uint32_t seed = 0;
+  /// Without a sample count, a pixel stops at this RMS error in sRGB. Zero goes on until the time is up.
+  float noise = default_noise;
+  float exposure = 0;           ///< stops; tells adaptive sampling how bright the picture will be shown
+  bool background = false;      ///< keep the background in a layer of its own, for transparent output
+  bool guides = false;          ///< fill the albedo, normal, depth and object channels
+  std::string instruction_set;  ///< one of `instruction_sets()`; the fastest if empty
+  int shard = 0;                ///< take only the tiles with `shard_of(tile) == shard`
+  int shard_count = 1;
+};
+
+struct Rectangle {
+  int x, y, width, height;
+};
+
+/// The tiles of an image, in the order that numbers them.
+std::vector<Rectangle> tiles_of(int width, int height);
+
+/// Which shard, from 0, renders a tile. Costly regions are spread evenly.
+int shard_of(std::size_t tile, int shard_count);
+
+/// How far a tile has come. With the film's pixels, it is all that a render needs in order to go on.
+struct TileState {
+  std::uint32_t samples = 0;   ///< of its most sampled pixel
+  std::uint32_t finished = 0;  ///< 0 or 1
+};
+
+struct RunControl {
+  /// No tile starts a round after this, except for the first, which gives the whole picture a few samples.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+  /// Once true, rounds under way are dropped within milliseconds. A signal handler may set it.
+  const std::atomic<bool>* stop = nullptr;
+  /// Gets the estimated share of the work that is done. Called often, from one thread at a time.
+  std::function<void(double)> progress;
+};
+
+struct RenderCounts {
+  std::uint64_t samples = 0;
+  std::uint64_t rays = 0;
+};
+
+/// One picture in the making. Tiles gain samples in rounds, on the threads of the caller's TBB arena.
+/// The result does not depend on the threads, nor on where `run` was stopped and called again.
+class Render {
+ public:
+  /// Applies the scene's defaults and compiles it. Throws Error for one that is past a limit.
+  Render(Scene scene, const RenderOptions& options);
+  ~Render();
+  Render(Render&&) noexcept;
+  Render& operator=(Render&&) noexcept;
+
+  /// Returns whether the picture, or this shard of it, is finished. Tiles without samples are left black.
+  bool run(const RunControl& control = {});
+
+  /// To go on from a checkpoint, fill the film and the tile states before `run`.
+  Film& film();
+  std::span<TileState> tile_states();
+
+  std::string_view instruction_set() const;
+  RenderCounts counts() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace raytrace

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <memory>
+
+#include "raytrace/base/bitmap.hpp"
+
+namespace raytrace {
+
+/// Linear RGB.
+using Color = glm::vec3;
+
+constexpr std::int32_t no_texture = -1;
+
+/// A colour that varies over a surface.
+///
+/// An image covers a shape once, and repeats each unit on a plane. A checker or grid has cells of one unit
+/// on a plane, 16 by 8 around a sphere, cylinder or cone, and 8 by 8 on anything else. Noise and marble are
+/// solid, with features about one unit wide, and move with their shape.
+struct Texture {
+  enum class Pattern : std::uint8_t { checker, grid, noise, marble, image };
+
+  Pattern pattern = Pattern::checker;
+  Color first{0.8F};   ///< the grid's ground, the marble's stone
+  Color second{0.1F};  ///< the grid's lines, the marble's veins
+  glm::vec2 scale{1};  ///< multiplies the coordinates, as in glTF; solid patterns take x for all three
+  glm::vec2 offset{0};
+  float line_width = 0.05F;  ///< of a grid, as a share of a cell
+  std::shared_ptr<const Bitmap> image;
+};
+
+/// From the outside in: the coat, then the share `transparent` of glass; of the rest, the share `specular`
+/// of untinted mirror; of the rest, the share `metal`; what remains is matte.
+struct Material {
+  Color color{0.8F};
+  float light = 0;  ///< above zero makes a lamp, which ignores all but its colour
+  float specular = 0;
+  float transparent = 0;
+  float ior = 1.5F;
+  float roughness = 0;  ///< of mirror, metal and glass; GGX with alpha = roughness², as in glTF
+  float metal = 0;
+  float coat = 0;
+  float coat_roughness = 0.1F;
+  Color attenuation{1};  ///< what white light becomes after `attenuation_distance` inside the glass
+  float attenuation_distance = 1;
+
+  // Indices into Scene::textures. Each multiplies its value, as in glTF; shares take the green channel.
+  std::int32_t color_texture = no_texture;
+  std::int32_t specular_texture = no_texture;
+  std::int32_t roughness_texture = no_texture;
+  std::int32_t normal_texture = no_texture;  ///< tangent space, green up
+
+  bool hidden = false;   ///< a lamp that the camera looks through
+  bool catcher = false;  ///< the camera sees only the shadows on it, over the background
+
+  bool is_lamp() const { return light > 0; }
+  bool is_glass() const { return !is_lamp() && transparent > 0; }
+  bool operator==(const Material&) const = default;
+};
+
+}  // namespace raytrace

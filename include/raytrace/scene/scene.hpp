@@ -1,0 +1,86 @@
+// The plain description of a picture. Readers validate it; the renderer trusts it.
+#pragma once
+
+#include <cstdint>
+#include <glm/vec3.hpp>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "raytrace/scene/material.hpp"
+#include "raytrace/scene/shapes.hpp"
+
+namespace raytrace {
+
+enum class Shading : std::uint8_t { recursive, path, classic };
+
+struct ImageSettings {
+  static constexpr int max_side = 65'535;
+  static constexpr std::int64_t max_pixels = std::int64_t{1} << 28;
+  static constexpr int max_samples = 1 << 20;
+  static constexpr int max_depth = 1000;
+
+  int width = 1280;
+  int height = 720;
+  std::optional<int> samples;  ///< adaptive if unset
+  std::optional<int> depth;    ///< 12 if unset, or 64 in `path`
+  Shading shading = Shading::recursive;
+};
+
+/// What is left unset here, `frame_subject` chooses.
+struct Camera {
+  std::optional<glm::dvec3> from;
+  std::optional<glm::dvec3> at;
+  std::optional<glm::dvec3> direction;  ///< from the subject toward the camera; only without `from`
+  glm::dvec3 up{0, 1, 0};               ///< may be parallel to the view
+  double fov = 40;                      ///< vertical, in degrees
+  bool orthographic = false;
+  std::optional<double> ortho_height;
+  double aperture = 0;          ///< the lens's diameter in scene units
+  std::optional<double> focus;  ///< distance of the sharp plane; that of `at` if unset
+};
+
+/// The radiance of rays that leave the scene: a gradient along y, times the map if there is one.
+struct Sky {
+  Color zenith{0};
+  Color horizon{0};
+  Color nadir{0};
+  std::shared_ptr<const Bitmap> map;  ///< equirectangular, with its middle toward -z
+  double rotation = 0;                ///< of the map, in degrees, anticlockwise seen from +y
+};
+
+struct Sun {
+  glm::dvec3 direction{0, 1, 0};  ///< toward the sun, unit length
+  Color color{1};
+  float light = 1;
+  double angle = 0.53;  ///< diameter in degrees, below 180
+};
+
+/// A lamp with no size. A white surface that faces it at distance d shows `light` / d².
+struct PointLamp {
+  glm::dvec3 position{0};
+  Color color{1};
+  float light = 1;
+  glm::dvec3 direction{0, -1, 0};  ///< of a spot's beam, unit length
+  double angle = 360;              ///< the beam's whole width in degrees
+  double blend = 0;                ///< the outer share of the beam's angle over which it fades
+};
+
+struct Scene {
+  ImageSettings image;
+  Camera camera;
+  std::optional<Sky> sky;
+  std::optional<Color> backdrop;  ///< shown in place of the sky, directly and through glass; lights nothing
+  std::vector<Sun> suns;
+  std::vector<PointLamp> point_lamps;
+
+  std::vector<Material> materials;
+  std::vector<Texture> textures;
+
+  Group world;
+  std::vector<Plane> planes;
+  std::vector<Group> groups;       ///< drawn only through instances
+  std::uint32_t object_count = 0;  ///< the highest `Look::object`
+};
+
+}  // namespace raytrace

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/mat4x3.hpp>
+#include <glm/vec3.hpp>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "raytrace/base/big_vector.hpp"
+#include "raytrace/scene/mesh.hpp"
+
+namespace raytrace {
+
+/// An affine map that can be inverted: the images of the three axes, then of the origin.
+using Placement = glm::dmat4x3;
+
+struct Look {
+  std::uint32_t material;  ///< index into Scene::materials
+  /// From 1, in the order of the statements. Each shape, particle, part of a mesh and instance has its own.
+  /// Where glass overlaps, the higher one wins.
+  std::uint32_t object;
+};
+
+struct Sphere {
+  glm::dvec3 center;
+  double radius;
+  Look look;
+};
+
+struct Plane {
+  glm::dvec3 point{0};
+  glm::dvec3 normal{0, 1, 0};  ///< unit length
+  glm::dvec3 u{1, 0, 0};       ///< one step of a texture along the plane
+  glm::dvec3 v{0, 0, -1};
+  Look look{};
+};
+
+/// A unit shape and its placement. A flat shape's third axis is its normal, of any length.
+struct Shape {
+  enum class Form : std::uint8_t {
+    triangle,  ///< (0, 0, 0), (1, 0, 0), (0, 1, 0)
+    quad,      ///< from (0, 0, 0) to (1, 1, 0)
+    disk,      ///< radius 1 around the origin, in z = 0
+    box,       ///< from (0, 0, 0) to (1, 1, 1)
+    cone,      ///< capped; radius 1 at z = 0 and `top_radius` at z = 1
+    ball,      ///< radius 1 around the origin, poles on z: a sphere that is stretched, or turned and textured
+  };
+
+  Form form = Form::box;
+  Placement placement{1};
+  double top_radius = 1;  ///< from 0 to 1; 1 makes a cylinder
+  Look look{};
+};
+
+struct PlacedMesh {
+  std::shared_ptr<const Mesh> mesh;
+  Placement placement{1};
+  std::vector<Look> looks;  ///< one for each of the mesh's parts
+};
+
+struct Instance {
+  std::uint32_t group = 0;  ///< index into Scene::groups; within a group, of an earlier one
+  Placement placement{1};
+  std::uint32_t object = 0;
+  std::optional<std::uint32_t> material;  ///< replaces every material in the group
+};
+
+/// Bounded shapes in one space.
+struct Group {
+  BigVector<Sphere> spheres;
+  std::vector<Shape> shapes;
+  std::vector<PlacedMesh> meshes;
+  std::vector<Instance> instances;
+};
+
+}  // namespace raytrace

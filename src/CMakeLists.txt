@@ -1,0 +1,23 @@
+# The library is one static part for each folder, so that the links spell out who may use whom.
+add_library(raytrace_library INTERFACE)
+add_library(raytrace::raytrace ALIAS raytrace_library)
+
+# raytrace_part(NAME) builds the current folder's sources as raytrace_NAME.
+function(raytrace_part name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(raytrace_${name} STATIC ${sources})
+  target_include_directories(raytrace_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+  target_link_libraries(raytrace_library INTERFACE raytrace_${name})
+endfunction()
+
+find_package(glm REQUIRED)
+find_package(fmt REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(TBB REQUIRED)
+
+file(GLOB_RECURSE parts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+list(REMOVE_ITEM parts CMakeLists.txt)
+foreach(part IN LISTS parts)
+  cmake_path(GET part PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,1 @@
+raytrace_tests(base raytrace_base)
