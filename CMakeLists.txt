@@ -15,6 +15,9 @@ option(RAYTRACE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${RAYTRACE_WERROR}>:-Werror> -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict) # it misfires on "text" + std::string
+endif()
 
 add_subdirectory(src)
 if(BUILD_TESTING)
