@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "raytrace/base/bitmap.hpp"
+
+namespace raytrace {
+
+constexpr int max_bitmap_side = 32'768;
+constexpr std::int64_t max_bitmap_pixels = std::int64_t{16'384} * 8'192;
+
+/// Reads a PNG, JPEG, TGA or BMP file into `bytes`, or a Radiance HDR or OpenEXR file into `floats`. The
+/// contents decide the format. Grey becomes RGB, 16 bits become 8, and alpha is dropped.
+/// Throws Error with the path and the cause.
+Bitmap read_bitmap(const std::filesystem::path& path);
+
+}  // namespace raytrace
