@@ -1,0 +1,15 @@
+#pragma once
+
+#include "raytrace/image/film.hpp"
+
+namespace raytrace {
+
+/// Loads Open Image Denoise. Throws Error, with how to get it, if this build lacks it or it cannot be
+/// loaded. Call it before rendering, and only when denoising is asked for.
+void require_denoiser();
+
+/// Smooths the noise out of the film's lit surfaces and caught shadows, in place. Render with
+/// `RenderOptions::guides`. Calls from several threads take turns.
+void denoise(Film& film);
+
+}  // namespace raytrace
