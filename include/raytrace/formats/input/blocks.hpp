@@ -1,0 +1,18 @@
+// Parsing a text file on all cores while it is being read.
+#pragma once
+
+#include <functional>
+
+#include "raytrace/formats/input/input.hpp"
+
+namespace raytrace {
+
+/// Stores what was parsed from one block. It may be empty.
+using KeepBlock = std::function<void()>;
+
+/// Reads `most` lines, or all that are left, and returns how many. `parse` runs on several blocks at once;
+/// what it returns runs on one at a time, in the file's order, while the block's text is still valid. Of
+/// several exceptions the one from the earliest block comes out. Where blocks end never depends on threads.
+std::size_t parse_blocks(Input& input, std::size_t most, const std::function<KeepBlock(Lines)>& parse);
+
+}  // namespace raytrace

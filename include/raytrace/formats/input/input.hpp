@@ -1,0 +1,101 @@
+// The one way in for a file's bytes: plain or gzip, from a disk or a pipe.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "raytrace/base/big_vector.hpp"
+
+struct gzFile_s;
+
+namespace raytrace {
+
+/// One line, without its line end.
+struct Line {
+  std::string_view text;
+  std::size_t number = 0;  ///< from 1
+};
+
+/// A run of whole lines. Only the last line of a file can lack its line end.
+struct Lines {
+  std::string_view text;
+  std::size_t first = 1;  ///< the first line's number
+  std::size_t count = 0;
+  char newline = '\n';  ///< a carriage return in files from spreadsheets on a Mac
+
+  /// Takes off the first line. There must be one.
+  Line pop() {
+    const std::size_t end = text.find(newline);
+    std::string_view line = text.substr(0, end);
+    text.remove_prefix(end == std::string_view::npos ? text.size() : end + 1);
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    --count;
+    return {line, first++};
+  }
+};
+
+/// Reads a file from front to back. Whatever it returns is valid until the next call that reads or seeks.
+/// A failed read, or a gzip stream that is damaged or cut off, is an InputError once reading gets that far.
+class Input {
+ public:
+  static constexpr std::size_t max_line_bytes = std::size_t{64} << 20;
+  static constexpr std::size_t all_lines = std::numeric_limits<std::size_t>::max();
+
+  struct Position {
+    std::uint64_t offset = 0;  ///< in the unpacked bytes
+    std::size_t line = 1;      ///< the number of the line that comes next; `take` does not count lines
+  };
+
+  /// Throws Error, with the path and the cause, if the file cannot be opened.
+  explicit Input(const std::filesystem::path& path);
+
+  const std::string& name() const { return name_; }
+  /// The length of a file that is neither packed nor a pipe. Only such a file seeks in constant time.
+  std::optional<std::uint64_t> size() const { return size_; }
+  bool at_end() { return peek(1).empty(); }
+
+  /// The next `count` bytes, or all that are left. Memory grows only with the bytes that are really there.
+  std::string_view peek(std::size_t count);
+  std::string_view take(std::size_t count);
+
+  /// The next line. A byte order mark at the start of the file is left out, here and in `lines`.
+  std::optional<Line> line();
+  /// The next few hundred kilobytes of whole lines, `most` of them at most. Empty only at the end.
+  Lines lines(std::size_t most = all_lines);
+  /// Passes over `count` lines, or all that are left. Returns how many.
+  std::size_t skip_lines(std::size_t count);
+
+  Position position() const { return {buffer_offset_ + begin_, line_}; }
+  /// Goes to a position that an Input of the same file gave. Going back unpacks a gzip file from its start
+  /// again, and in a pipe it is an error, unless the position is still in the buffer.
+  void seek(Position position);
+
+  /// Throws an InputError. `place` is a part of the line's text, or else the caret goes to column 1.
+  [[noreturn]] void fail(const Line& line, std::string_view place, std::string message) const;
+  [[noreturn]] void fail(std::size_t line, std::string message) const;
+
+ private:
+  std::string_view unread() const { return {buffer_.data() + begin_, end_ - begin_}; }
+  bool read_more();
+  std::size_t buffer_a_line();
+
+  std::string name_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::optional<std::uint64_t> size_;
+  BigVector<char> buffer_;
+  std::uint64_t buffer_offset_ = 0;
+  std::size_t begin_ = 0;
+  std::size_t end_ = 0;
+  std::size_t line_ = 1;
+  char newline_ = 0;  ///< unknown until the first line is read
+};
+
+/// The file's extension in lower case, looking past a final `.gz`: ".xyz" for "Water.XYZ.gz".
+std::string format_extension(const std::filesystem::path& path);
+
+}  // namespace raytrace

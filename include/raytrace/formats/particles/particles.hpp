@@ -1,0 +1,72 @@
+// Molecules, simulation frames and point clouds, as spheres and cylinders.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "raytrace/scene/scene.hpp"
+
+namespace raytrace {
+
+/// How particles are drawn. Whatever is left unset is chosen from the file's first frame.
+struct ParticleStyle {
+  Material material = plastic();
+  bool keep_color = false;  ///< all particles take the material's colour
+  std::string color_by;     ///< a column; "element", "type" and other names give each value its own colour
+  std::string color_map;    ///< for a column of numbers
+  std::optional<std::pair<double, double>> range;  ///< the values at the two ends of the colour map
+
+  std::optional<double> radius;
+  std::string radius_by;  ///< a column
+  double radius_scale = 1;
+  /// Radii and colours for single values of the column that gives the colour, or of `type` or `element`.
+  std::vector<std::pair<std::string, double>> radii;
+  std::vector<std::pair<std::string, Color>> colors;
+
+  std::string filter;  ///< an expression over the columns; a particle stays where it is not zero
+  std::vector<std::pair<std::string, double>> variables;  ///< further names that the filter may use
+
+  std::optional<bool> bonds;  ///< ball-and-stick
+  std::optional<double> bond_radius;
+  std::optional<double> bond_length;  ///< the longest; if unset, from covalent radii or the spacing
+  std::optional<bool> cell;
+
+  static Material plastic() { return {.coat = 0.5F, .coat_roughness = 0.3F}; }
+};
+
+/// Whether the name ends as those of particle files do, with or without `.gz`. `.ply` and `.txt` do not
+/// count, since they may as well hold a mesh or a scene.
+bool is_particle_file(const std::filesystem::path& path);
+
+/// A file of one or more frames. It remembers where frames start and a few facts about the first, and
+/// none of their particles. Any number of threads may use it at once, for frames in any order.
+/// Faults in the file are InputErrors; a missing file, or a style that does not fit the file, is an Error.
+class ParticleFile {
+ public:
+  /// `format` is an extension without its dot, and overrides that of the path.
+  explicit ParticleFile(const std::filesystem::path& path, std::string_view format = {});
+  ~ParticleFile();
+
+  /// Adds a frame's shapes to `group`, which is the scene's world or a group that will join it, and their
+  /// materials to `scene`. Objects are numbered on from `scene.object_count`. Frames count from 0, and a
+  /// file with a single frame shows it in all. Returns the number of particles that the frame holds.
+  std::size_t add_frame(std::int64_t frame, const ParticleStyle& style, Scene& scene, Group& group) const;
+
+  /// Reads through the whole file.
+  std::size_t frame_count() const;
+
+  /// Turns the camera to the side from which the first frame shows best.
+  void aim(Camera& camera) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace raytrace
