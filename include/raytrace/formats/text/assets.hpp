@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <typeindex>
+#include <utility>
+#include <vector>
+
+namespace raytrace {
+
+/// Meshes, bitmaps and open particle files, shared by the frames and scenes of a batch. A file loads again
+/// once it has changed, and what the last few scenes did not use is let go. Threads may share one.
+class Assets {
+ public:
+  using Paths = std::vector<std::filesystem::path>;
+
+  /// The kept T for this path, or else the `std::shared_ptr<T>` that `read(side_files)` returns. `read` lists
+  /// in `side_files` any other files that it looks for. They and `path` are appended to `files`, also when
+  /// `read` throws. Of the threads that ask for one file, one reads it and the others wait.
+  template <class T, class Read>
+  std::shared_ptr<T> get(const std::filesystem::path& path, Paths& files, const Read& read) {
+    const auto held = get(typeid(T), path, files, read);
+    return std::const_pointer_cast<T>(std::static_pointer_cast<const T>(held));
+  }
+
+  /// Ages what is kept by one scene.
+  void finish_scene();
+
+ private:
+  struct Entry;
+  using Reader = std::function<std::shared_ptr<const void>(Paths&)>;
+
+  std::shared_ptr<const void> get(std::type_index type, const std::filesystem::path& path, Paths& files,
+                                  const Reader& read);
+
+  std::mutex mutex_;
+  std::map<std::pair<std::type_index, std::string>, std::shared_ptr<Entry>> entries_;
+  std::uint64_t scenes_ = 0;
+};
+
+}  // namespace raytrace

@@ -1,0 +1,53 @@
+// The entry to every reader: a scene, mesh or particle file becomes a Scene.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "raytrace/formats/text/assets.hpp"
+#include "raytrace/scene/scene.hpp"
+
+namespace raytrace {
+
+/// `-D NAME=VALUE`. The value is a number if it spells one, and text otherwise.
+struct Definition {
+  std::string name;
+  std::string value;
+};
+
+struct LoadOptions {
+  std::vector<Definition> definitions;  ///< of two with one name, the later wins
+  int frame = 0;
+  double time = 0;            ///< from 0 to 1 over an animation
+  bool count_frames = false;  ///< read particle files to their end, to fill `LoadReport::frames`
+};
+
+/// What a load met on its way. After a failed load it holds what was met until then.
+struct LoadReport {
+  /// Each file that was read or looked for, once, in order: the scene itself unless it came as text or from
+  /// standard input, then includes, meshes and their side files, bitmaps and particles.
+  std::vector<std::filesystem::path> files;
+  std::set<std::string> used_definitions;  ///< the names among `LoadOptions::definitions` that the scene has
+  std::optional<std::size_t> particles;    ///< in this frame, if there is a particle file
+  std::optional<std::size_t> frames;       ///< of the shortest trajectory, with `count_frames`
+};
+
+/// Whether `set`, `for` and `-D` may give this name to a variable.
+bool is_variable_name(std::string_view name);
+
+/// Reads a scene file, or a mesh or particle file as a scene of its own. A scene streams, so it may be a
+/// pipe; the path `-` is standard input. Throws InputError. Big files use the threads of the caller's arena.
+Scene load_scene(const std::filesystem::path& path, const LoadOptions& options, Assets& assets,
+                 LoadReport& report);
+
+/// The same for a scene that is already in memory. Errors call it `name`, and its paths are relative to the
+/// current folder.
+Scene load_scene_text(std::string_view text, const std::string& name, const LoadOptions& options,
+                      Assets& assets, LoadReport& report);
+
+}  // namespace raytrace
