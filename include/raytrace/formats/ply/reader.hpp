@@ -12,9 +12,13 @@
 
 #include "raytrace/formats/ply/header.hpp"
 
+namespace raytrace {
+class Input;
+}
+
 namespace raytrace::ply {
 
-/// Some thousands of consecutive rows of one element. Values may be NaN or infinite, as scanners write them.
+/// Some thousands of consecutive rows of one element. Values need not be finite: scanners write NaN.
 struct Rows {
   const Element* element = nullptr;
   std::uint64_t first = 0;  ///< how many of the element's rows came before these
@@ -50,7 +54,6 @@ class Reader {
   [[noreturn]] void fail(const Rows& rows, std::size_t row, const std::string& message) const;
 
  private:
-  struct Input;
   std::unique_ptr<Input> input_;
   Header header_;
 };

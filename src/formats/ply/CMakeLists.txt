@@ -1,0 +1,2 @@
+raytrace_part(ply)
+target_link_libraries(raytrace_ply PUBLIC raytrace_base PRIVATE raytrace_input)
