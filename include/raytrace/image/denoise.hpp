@@ -9,7 +9,7 @@ namespace raytrace {
 void require_denoiser();
 
 /// Smooths the noise out of the film's lit surfaces and caught shadows, in place. Render with
-/// `RenderOptions::guides`. Calls from several threads take turns.
+/// `RenderOptions::guides`. Several calls may run at once.
 void denoise(Film& film);
 
 }  // namespace raytrace

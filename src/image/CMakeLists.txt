@@ -1,0 +1,21 @@
+find_package(ISAL REQUIRED)
+find_package(Stb REQUIRED)
+find_package(tinyexr REQUIRED)
+
+raytrace_part(image)
+target_link_libraries(raytrace_image PUBLIC raytrace_base PRIVATE ISAL::isal Stb::stb tinyexr::tinyexr)
+# GCC vectorises a choice between floats only if neither side may trap.
+target_compile_options(raytrace_image PRIVATE -fno-trapping-math)
+
+# The denoiser is loaded at run time. Only one file sees its folder, which holds other libraries' headers too.
+find_package(OpenImageDenoise 2 QUIET CONFIG)
+if(OpenImageDenoise_FOUND)
+  message(STATUS "Denoiser: Open Image Denoise ${OpenImageDenoise_VERSION}")
+  set_source_files_properties(oidn.cpp PROPERTIES
+    COMPILE_DEFINITIONS "RAYTRACE_OIDN_LIBRARY=\"$<TARGET_SONAME_FILE:OpenImageDenoise>\""
+    INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:OpenImageDenoise,INTERFACE_INCLUDE_DIRECTORIES>")
+  target_link_libraries(raytrace_image PRIVATE ${CMAKE_DL_LIBS})
+else()
+  message(STATUS "Denoiser: none (see scripts/install-denoiser.sh)")
+endif()
+set_target_properties(raytrace_image PROPERTIES HAS_DENOISER "${OpenImageDenoise_FOUND}")

@@ -1,0 +1,70 @@
+#include "deflate.hpp"
+
+#include <isa-l/igzip_lib.h>
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
+
+#include <algorithm>
+
+#include "raytrace/base/big_vector.hpp"
+#include "raytrace/base/error.hpp"
+
+namespace raytrace {
+namespace {
+
+constexpr std::size_t band_bytes = std::size_t{256} << 10;
+
+/// Its memory is left unset, so a small image pays only for the pages that it touches.
+class BandCompressor {
+ public:
+  std::vector<std::uint8_t> compress(std::span<const std::uint8_t> band, bool is_last) {
+    isal_deflate_stateless_init(stream_.data());
+    isal_zstream& stream = stream_.front();
+    stream.level = 1;
+    stream.level_buf = work_.data();
+    stream.level_buf_size = work_.size();
+    stream.next_in = const_cast<std::uint8_t*>(band.data());
+    stream.avail_in = band.size();
+    stream.next_out = out_.data();
+    stream.avail_out = out_.size();
+    // A full flush ends on a whole byte, where the next band's blocks can follow.
+    stream.flush = is_last ? NO_FLUSH : FULL_FLUSH;
+    stream.end_of_stream = is_last;
+    if (isal_deflate_stateless(&stream) != COMP_OK) throw Error("cannot compress the image");
+    return {out_.data(), stream.next_out};
+  }
+
+ private:
+  BigVector<isal_zstream> stream_ = BigVector<isal_zstream>(1);
+  BigVector<std::uint8_t> work_ = BigVector<std::uint8_t>(ISAL_DEF_LVL1_SMALL);
+  BigVector<std::uint8_t> out_ = BigVector<std::uint8_t>(band_bytes + 1024);  // with stored blocks' headers
+};
+
+std::vector<std::uint8_t> checksum_of(std::span<const std::uint8_t> data) {
+  const std::uint32_t sum = isal_adler32(1, data.data(), data.size());
+  const auto byte = [sum](int shift) { return static_cast<std::uint8_t>(sum >> shift); };
+  return {byte(24), byte(16), byte(8), byte(0)};
+}
+
+}  // namespace
+
+std::vector<std::vector<std::uint8_t>> deflate_in_pieces(std::span<const std::uint8_t> data) {
+  const std::size_t band_count = (data.size() + band_bytes - 1) / band_bytes;
+  std::vector<std::vector<std::uint8_t>> pieces(band_count + 2);
+  pieces.front() = {0x78, 0x01};  // deflate with a 32 KiB window, at its fastest
+  const auto compress_bands = [&](const tbb::blocked_range<std::size_t>& bands) {
+    BandCompressor compressor;
+    for (std::size_t band = bands.begin(); band < bands.end(); ++band) {
+      const auto rest = data.subspan(band * band_bytes);
+      pieces[band + 1] =
+          compressor.compress(rest.first(std::min(band_bytes, rest.size())), band + 1 == band_count);
+    }
+  };
+  tbb::parallel_invoke(
+      [&] { pieces.back() = checksum_of(data); },
+      [&] { tbb::parallel_for(tbb::blocked_range<std::size_t>(0, band_count), compress_bands); });
+  return pieces;
+}
+
+}  // namespace raytrace

@@ -1,0 +1,79 @@
+#include "raytrace/image/denoise.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "layers.hpp"
+#include "oidn.hpp"
+#include "raytrace/base/error.hpp"
+#include "rows.hpp"
+
+namespace raytrace {
+namespace {
+
+constexpr std::array<Channel, 3> lit_channels{Channel::red, Channel::green, Channel::blue};
+
+/// The three channels from `first` on, as triples.
+BigVector<float> interleaved(const Film& film, Channel first, float low, float high) {
+  const std::size_t count = film.plane(first).size();
+  BigVector<float> triples(3 * count);
+  for (int c = 0; c < 3; ++c) {
+    const float* values = row_of(film, first, 0, c);
+    for (std::size_t i = 0; i < count; ++i) triples[3 * i + c] = bounded(values[i], low, high);
+  }
+  return triples;
+}
+
+/// The layer goes in premultiplied, like its guides, so its edges look like any other smooth edge.
+void denoise_lit(Film& film, std::span<float> albedo, std::span<float> normal) {
+  BigVector<float> color = interleaved(film, Channel::red, 0, std::numeric_limits<float>::max());
+  run_oidn({film.width(), film.height(), color, albedo, normal, true});
+  std::vector<float> cover(film.width());
+  for (int y = 0; y < film.height(); ++y) {
+    read_lit_cover(film, y, cover);
+    for (int x = 0; x < film.width(); ++x) {
+      // Nothing may bleed into the other layers, and a sky that shares this one has no noise to remove.
+      const std::size_t i = static_cast<std::size_t>(y) * film.width() + x;
+      const bool hit = normal[3 * i] != 0 || normal[3 * i + 1] != 0 || normal[3 * i + 2] != 0;
+      if (!hit || cover[x] < least_cover) continue;
+      for (int c = 0; c < 3; ++c) film.plane(lit_channels[c])[i] = color[3 * i + c];
+    }
+  }
+}
+
+/// The shadow is denoised as a grey picture of itself, and stored as a share of an open light of 1.
+void denoise_shadow(Film& film, std::span<float> normal) {
+  const std::span<const float> cover = film.plane(Channel::catcher_cover);
+  BigVector<float> color(3 * cover.size());
+  BigVector<float> albedo(3 * cover.size());
+  std::vector<float> shade(film.width());
+  for (int y = 0; y < film.height(); ++y) {
+    read_shade(film, y, shade);
+    for (int x = 0; x < film.width(); ++x) {
+      const std::size_t i = static_cast<std::size_t>(y) * film.width() + x;
+      std::fill_n(&color[3 * i], 3, shade[x]);
+      std::fill_n(&albedo[3 * i], 3, cover[i]);
+    }
+  }
+  run_oidn({film.width(), film.height(), color, albedo, normal, false});
+  for (std::size_t i = 0; i < cover.size(); ++i) {
+    const float smooth = (color[3 * i] + color[3 * i + 1] + color[3 * i + 2]) / 3;
+    film.plane(Channel::catcher_open)[i] = 1;
+    film.plane(Channel::catcher_blocked)[i] = bounded(smooth / cover[i], 0, 1);
+  }
+}
+
+}  // namespace
+
+void denoise(Film& film) {
+  if (!film.has(Channel::albedo_red) || !film.has(Channel::normal_x)) {
+    throw Error("the render holds no albedo and normals to guide the denoiser");
+  }
+  BigVector<float> albedo = interleaved(film, Channel::albedo_red, 0, 1);
+  BigVector<float> normal = interleaved(film, Channel::normal_x, -1, 1);
+  denoise_lit(film, albedo, normal);
+  if (film.has(Channel::catcher_cover)) denoise_shadow(film, normal);
+}
+
+}  // namespace raytrace
