@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 
@@ -9,6 +10,7 @@ namespace raytrace {
 
 constexpr int max_bitmap_side = 32'768;
 constexpr std::int64_t max_bitmap_pixels = std::int64_t{16'384} * 8'192;
+constexpr std::size_t max_bitmap_file_bytes = std::size_t{1} << 30;
 
 /// Reads a PNG, JPEG, TGA or BMP file into `bytes`, or a Radiance HDR or OpenEXR file into `floats`. The
 /// contents decide the format. Grey becomes RGB, 16 bits become 8, and alpha is dropped.

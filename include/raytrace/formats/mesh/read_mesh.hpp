@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <vector>
 
@@ -9,7 +10,12 @@
 namespace raytrace {
 
 /// The most triangles in one mesh file, and the most positions, normals or UVs.
-constexpr std::size_t max_mesh_size = 200'000'000;
+constexpr std::size_t max_mesh_size = 50'000'000;
+constexpr std::size_t max_face_corners = 100'000;
+constexpr double max_mesh_coordinate = 1e30;
+
+/// A scene that gives a mesh its own material has no need of the file's, nor of its side files.
+enum class MeshMaterials : std::uint8_t { from_file, ignored };
 
 struct MeshFile {
   Mesh mesh;                                      ///< has at least one triangle
@@ -23,6 +29,6 @@ bool is_mesh_path(const std::filesystem::path& path);
 bool ply_has_faces(const std::filesystem::path& path);
 
 /// Throws InputError for a fault inside the file or a side file, and Error if the file cannot be read.
-MeshFile read_mesh(const std::filesystem::path& path);
+MeshFile read_mesh(const std::filesystem::path& path, MeshMaterials materials = MeshMaterials::from_file);
 
 }  // namespace raytrace

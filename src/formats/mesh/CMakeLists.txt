@@ -1,0 +1,2 @@
+raytrace_part(mesh)
+target_link_libraries(raytrace_mesh PUBLIC raytrace_base PRIVATE raytrace_bitmap raytrace_input raytrace_ply)

@@ -1,0 +1,35 @@
+// The material libraries of OBJ files.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "side_files.hpp"
+
+namespace raytrace {
+
+struct MtlMap {
+  Reference file;
+  glm::vec2 scale{1};
+  glm::vec2 offset{0};
+};
+
+/// One `newmtl` as the file states it.
+struct MtlEntry {
+  std::optional<Color> diffuse;                                              ///< Kd
+  Color specular{0};                                                         ///< Ks
+  Color emission{0};                                                         ///< Ke
+  std::optional<float> shininess, opacity, transparency, ior, illumination;  ///< Ns, d, Tr, Ni, illum
+  std::optional<float> roughness, metal, coat, coat_roughness;               ///< Pr, Pm, Pc, Pcr
+  std::optional<MtlMap> diffuse_map, emission_map, roughness_map, normal_map, bump_map;
+};
+
+using MtlLibrary = std::map<std::string, MtlEntry>;
+
+/// Adds a file's materials to the library. A later one replaces an earlier one of the same name.
+void parse_mtl(const std::filesystem::path& path, MtlLibrary& library);
+
+/// Sets the mesh's materials to those that are named, from the files that `mtllib` lines list.
+void read_materials(std::span<const Reference> libraries, std::span<const Reference> names, MeshFile& file);
+
+}  // namespace raytrace

@@ -1,0 +1,99 @@
+#include <algorithm>
+
+#include "mtl.hpp"
+#include "raytrace/formats/input/word_cursor.hpp"
+
+namespace raytrace {
+namespace {
+
+template <class Value>
+using Field = std::pair<std::string_view, std::optional<Value> MtlEntry::*>;
+
+constexpr Field<float> number_fields[] = {{"ns", &MtlEntry::shininess},       {"d", &MtlEntry::opacity},
+                                          {"tr", &MtlEntry::transparency},    {"ni", &MtlEntry::ior},
+                                          {"illum", &MtlEntry::illumination}, {"pr", &MtlEntry::roughness},
+                                          {"pm", &MtlEntry::metal},           {"pc", &MtlEntry::coat},
+                                          {"pcr", &MtlEntry::coat_roughness}};
+
+constexpr Field<MtlMap> map_fields[] = {
+    {"map_kd", &MtlEntry::diffuse_map},   {"map_ke", &MtlEntry::emission_map},
+    {"map_pr", &MtlEntry::roughness_map}, {"norm", &MtlEntry::normal_map},
+    {"map_bump", &MtlEntry::bump_map},    {"bump", &MtlEntry::bump_map}};
+
+/// The options of a map that take one word; `-s`, `-o`, `-t` and `-mm` take up to three numbers.
+constexpr std::string_view word_options[] = {"-blendu", "-blendv",  "-bm",     "-boost", "-cc",
+                                             "-clamp",  "-imfchan", "-texres", "-type",  "-colorspace"};
+
+constexpr double largest_value = 1e30;
+
+float read_value(WordCursor& words, double lowest = 0) {
+  return static_cast<float>(std::clamp(words.number(), lowest, largest_value));
+}
+
+Color read_color(WordCursor& words) {
+  const float first = read_value(words);
+  if (!words.more()) return Color(first);
+  return {first, read_value(words), read_value(words)};
+}
+
+glm::vec2 read_option_numbers(WordCursor& words, float otherwise) {
+  glm::vec3 values{read_value(words, -largest_value), otherwise, otherwise};
+  for (int i = 1; i < 3 && parse_number(words.peek()); ++i) values[i] = read_value(words, -largest_value);
+  return values;
+}
+
+std::optional<MtlMap> read_map(const Input& input, WordCursor& words) {
+  MtlMap map;
+  while (true) {
+    const std::string option = lower_case(words.peek());
+    if (option == "-s" || option == "-o" || option == "-t" || option == "-mm") {
+      words.word();
+      const glm::vec2 values = read_option_numbers(words, option == "-s" ? 1 : 0);
+      if (option == "-s") map.scale = values;
+      if (option == "-o") map.offset = values;
+    } else if (std::ranges::find(word_options, option) != std::end(word_options)) {
+      words.word();
+      words.word();
+    } else {
+      break;
+    }
+  }
+  const std::string_view name = words.rest();
+  if (name.empty() || name == ".") return std::nullopt;  // what exporters write for an empty slot
+  map.file = {input.name(), words.line(), name};
+  return map;
+}
+
+/// Other statements are passed over: every exporter has some of its own.
+void read_statement(const Input& input, std::string_view keyword, WordCursor& words, MtlEntry& entry) {
+  if (keyword == "kd") entry.diffuse = read_color(words);
+  if (keyword == "ks") entry.specular = read_color(words);
+  if (keyword == "ke") entry.emission = read_color(words);
+  if (keyword == "d" && words.peek() == "-halo") words.word();
+  for (const auto& [name, field] : number_fields) {
+    if (keyword == name) entry.*field = read_value(words);
+  }
+  for (const auto& [name, field] : map_fields) {
+    if (keyword == name) entry.*field = read_map(input, words);
+  }
+}
+
+}  // namespace
+
+void parse_mtl(const std::filesystem::path& path, MtlLibrary& library) {
+  Input input(path);
+  MtlEntry unnamed;
+  MtlEntry* entry = &unnamed;
+  while (const auto line = input.line()) {
+    WordCursor words(input, *line);
+    if (line->text.find('\0') != std::string_view::npos) words.fail_for_want_of("text");
+    const std::string keyword = lower_case(words.word());
+    if (keyword == "newmtl") {
+      entry = &(library[std::string(words.rest())] = {});
+    } else {
+      read_statement(input, keyword, words, *entry);
+    }
+  }
+}
+
+}  // namespace raytrace

@@ -1,0 +1,47 @@
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
+
+#include "draft.hpp"
+#include "ear_clipper.hpp"
+
+namespace raytrace {
+namespace {
+
+/// Undoes `add_fan`.
+void find_corners(const BigVector<glm::uvec3>& triangles, Polygon polygon,
+                  std::vector<std::uint32_t>& corners) {
+  const glm::uvec3* fan = &triangles[polygon.first_triangle];
+  corners.assign({fan->x, fan->y});
+  for (std::uint32_t i = 0; i + 2 < polygon.corners; ++i) corners.push_back(fan[i].z);
+}
+
+void triangulate(Draft& draft, std::span<const Polygon> polygons) {
+  Mesh& mesh = draft.mesh;
+  EarClipper clipper;
+  std::vector<std::uint32_t> corners;
+  std::vector<glm::dvec3> outline;
+  for (const Polygon polygon : polygons) {
+    find_corners(mesh.triangles, polygon, corners);
+    outline.clear();
+    for (const std::uint32_t corner : corners) outline.push_back(draft.points[corner]);
+    const auto pieces = clipper.cut(outline);
+    for (auto* triangles : {&mesh.triangles, &mesh.triangle_normals, &mesh.triangle_uvs}) {
+      if (triangles->empty()) continue;
+      find_corners(*triangles, polygon, corners);
+      glm::uvec3* triangle = &(*triangles)[polygon.first_triangle];
+      for (const glm::uvec3 piece : pieces)
+        *triangle++ = {corners[piece.x], corners[piece.y], corners[piece.z]};
+    }
+  }
+}
+
+}  // namespace
+
+void triangulate_polygons(Draft& draft) {
+  constexpr std::size_t grain = 1024;
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, draft.polygons.size(), grain), [&](const auto& range) {
+    triangulate(draft, std::span(draft.polygons).subspan(range.begin(), range.size()));
+  });
+}
+
+}  // namespace raytrace

@@ -1,0 +1,1 @@
+raytrace_tests(mesh raytrace_mesh raytrace_ply raytrace_bitmap)
