@@ -27,7 +27,8 @@ void attempt(Block& block, const Step& step) {
 
 }  // namespace
 
-std::size_t parse_blocks(Input& input, std::size_t most, const std::function<KeepBlock(Lines)>& parse) {
+std::size_t parse_blocks(Input& input, std::size_t most, const std::function<KeepBlock(Lines)>& parse,
+                         const std::atomic<bool>* stop) {
   // Blocks leave the pipeline in order, so a slot is free again by the time that its turn comes round.
   std::vector<Block> ring(2 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency()));
   std::size_t blocks_read = 0;
@@ -36,7 +37,7 @@ std::size_t parse_blocks(Input& input, std::size_t most, const std::function<Kee
 
   const auto read = [&](tbb::flow_control& flow) {
     Block& block = ring[blocks_read++ % ring.size()];
-    if (broken) {
+    if (broken || (stop != nullptr && *stop)) {
       flow.stop();
       return &block;
     }

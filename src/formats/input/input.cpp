@@ -1,6 +1,7 @@
 #include "raytrace/formats/input/input.hpp"
 
 #include <fmt/core.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -55,12 +56,33 @@ Input::Input(const std::filesystem::path& path) : name_(path), file_(gzopen(path
   if (gzdirect(file_.get()) == 1 && !unknown) size_ = bytes;
 }
 
+Input::Input(std::string name, gzFile_s* file) : name_(std::move(name)), file_(file, gzclose) {}
+
+Input Input::standard_input() {
+  Input input("<stdin>", gzdopen(dup(STDIN_FILENO), "rb"));
+  if (!input.file_) throw Error("cannot read standard input: " + system_message(errno));
+  return input;
+}
+
+Input Input::from_text(std::string_view text, std::string name) {
+  Input input(std::move(name), nullptr);
+  input.text_ = text;
+  input.size_ = text.size();
+  return input;
+}
+
 bool Input::read_more() {
   if (buffer_.size() < end_ + read_bytes) {
     std::copy(buffer_.begin() + begin_, buffer_.begin() + end_, buffer_.begin());
     buffer_offset_ += begin_;
     end_ -= std::exchange(begin_, 0);
     if (buffer_.size() < end_ + read_bytes) buffer_.resize(end_ + end_ / 2 + read_bytes * 3 / 2);
+  }
+  if (!file_) {
+    const std::size_t copied = text_.copy(buffer_.data() + end_, read_bytes);
+    text_.remove_prefix(copied);
+    end_ += copied;
+    return copied > 0;
   }
   const int got = gzread(file_.get(), buffer_.data() + end_, read_bytes);
   if (got > 0) {

@@ -53,6 +53,9 @@ class Input {
 
   /// Throws Error, with the path and the cause, if the file cannot be opened.
   explicit Input(const std::filesystem::path& path);
+  /// Neither of these seeks. The text must outlive the Input.
+  static Input standard_input();
+  static Input from_text(std::string_view text, std::string name);
 
   const std::string& name() const { return name_; }
   /// The length of a file that is neither packed nor a pipe. Only such a file seeks in constant time.
@@ -80,12 +83,15 @@ class Input {
   [[noreturn]] void fail(std::size_t line, std::string message) const;
 
  private:
+  Input(std::string name, gzFile_s* file);
+
   std::string_view unread() const { return {buffer_.data() + begin_, end_ - begin_}; }
   bool read_more();
   std::size_t buffer_a_line();
 
   std::string name_;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  std::string_view text_;  ///< what is left to read where there is no file
   std::optional<std::uint64_t> size_;
   BigVector<char> buffer_;
   std::uint64_t buffer_offset_ = 0;
