@@ -29,7 +29,7 @@ class Assets {
   }
 
   /// Ages what is kept by one scene.
-  void finish_scene();
+  void start_scene();
 
  private:
   struct Entry;

@@ -1,0 +1,79 @@
+#include "raytrace/formats/text/assets.hpp"
+
+#include <sys/stat.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <array>
+
+namespace raytrace {
+namespace {
+
+/// How many scenes may pass without a file before it is let go.
+constexpr std::uint64_t idle_scenes = 3;
+
+/// Changes when the file is written, replaced, made or removed.
+using Stamp = std::array<std::int64_t, 5>;
+
+Stamp stamp_of(const std::filesystem::path& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) return {};
+  return {static_cast<std::int64_t>(status.st_dev), static_cast<std::int64_t>(status.st_ino), status.st_size,
+          status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+}
+
+}  // namespace
+
+struct Assets::Entry {
+  std::uint64_t last_scene = 0;  ///< guarded by the mutex of Assets; the rest by its own
+  std::mutex mutex;
+  std::shared_ptr<const void> value;
+  std::vector<std::pair<std::filesystem::path, Stamp>> files;  ///< itself first
+
+  bool is_current() const {
+    const auto unchanged = [](const auto& file) { return stamp_of(file.first) == file.second; };
+    return value && std::all_of(files.begin(), files.end(), unchanged);
+  }
+};
+
+std::shared_ptr<const void> Assets::get(std::type_index type, const std::filesystem::path& path, Paths& files,
+                                        const Reader& read) {
+  files.push_back(path);
+  std::shared_ptr<Entry> entry;
+  {
+    const std::lock_guard lock(mutex_);
+    auto& slot = entries_[{type, path.native()}];
+    if (!slot) slot = std::make_shared<Entry>();
+    slot->last_scene = scenes_;
+    entry = slot;
+  }
+  const std::lock_guard lock(entry->mutex);
+  if (!entry->is_current()) {
+    entry->value.reset();
+    entry->files = {{path, stamp_of(path)}};
+    Paths side_files;
+    try {
+      // While `read` waits for its own tasks, this thread must not take up a scene that wants the same lock.
+      tbb::this_task_arena::isolate([&] { entry->value = read(side_files); });
+    } catch (...) {
+      files.insert(files.end(), side_files.begin(), side_files.end());
+      throw;
+    }
+    for (const auto& file : side_files) entry->files.emplace_back(file, stamp_of(file));
+  }
+  for (std::size_t i = 1; i < entry->files.size(); ++i) files.push_back(entry->files[i].first);
+  return entry->value;
+}
+
+void Assets::start_scene() {
+  const std::lock_guard lock(mutex_);
+  ++scenes_;
+  std::erase_if(entries_, [&](const auto& item) {
+    // An entry that no `get` holds cannot change. One whose value is still in use costs nothing to keep.
+    const Entry& entry = *item.second;
+    if (item.second.use_count() > 1) return false;
+    return entry.last_scene + idle_scenes < scenes_ && entry.value.use_count() <= 1;
+  });
+}
+
+}  // namespace raytrace

@@ -1,0 +1,61 @@
+#include "raytrace/formats/text/load.hpp"
+
+#include "interpreter.hpp"
+#include "raytrace/formats/mesh/read_mesh.hpp"
+#include "statements.hpp"
+
+namespace raytrace {
+namespace {
+
+using language::Context;
+
+/// Runs `fill(context)`, and gives every failure a file.
+template <class Fill>
+Scene load(const std::string& name, const LoadOptions& options, Assets& assets, LoadReport& report,
+           const Fill& fill) {
+  report = {};
+  assets.start_scene();
+  Context context(options, assets, report);
+  try {
+    fill(context);
+  } catch (const InputError&) {
+    throw;
+  } catch (const Error& error) {
+    throw InputError(Diagnostic{name, 0, 0, error.what()});
+  } catch (const language::Fault& fault) {
+    throw InputError(Diagnostic{name, 0, 0, fault.message});
+  }
+  return std::move(context.builder.scene);
+}
+
+void run_script(Input input, const std::filesystem::path& path, Context& context) {
+  language::require_text(input);
+  language::Interpreter(context).run(input, path);
+}
+
+/// A mesh or particle file as a whole scene. False for any other file.
+bool show_model(const std::filesystem::path& path, Context& context) {
+  if (!is_mesh_path(path)) return false;
+  language::add_mesh(path, Placement(1), language::MaterialValues(context.builder.library), context);
+  context.builder.scene.backdrop = Color(1);
+  return true;
+}
+
+}  // namespace
+
+Scene load_scene(const std::filesystem::path& path, const LoadOptions& options, Assets& assets,
+                 LoadReport& report) {
+  return load(path, options, assets, report, [&](Context& context) {
+    if (path == "-") return run_script(Input::standard_input(), {}, context);
+    context.note_file(path);
+    if (!show_model(path, context)) run_script(Input(path), path, context);
+  });
+}
+
+Scene load_scene_text(std::string_view text, const std::string& name, const LoadOptions& options,
+                      Assets& assets, LoadReport& report) {
+  return load(name, options, assets, report,
+              [&](Context& context) { run_script(Input::from_text(text, name), {}, context); });
+}
+
+}  // namespace raytrace

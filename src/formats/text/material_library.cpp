@@ -1,0 +1,119 @@
+#include "material_library.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace raytrace::language {
+namespace {
+
+struct BuiltIn {
+  std::string_view name;
+  Material material;
+};
+
+/// `color` is the reflectance when seen face on.
+constexpr Material metal(Color color, float roughness) {
+  return {.color = color, .roughness = roughness, .metal = 1};
+}
+
+constexpr Material clear(float ior, float roughness = 0) {
+  return {.color = Color(1), .transparent = 1, .ior = ior, .roughness = roughness};
+}
+
+const auto& built_ins() {
+  static const BuiltIn all[] = {
+      {"matte", {}},
+      {"glass", clear(1.5F)},
+      {"frosted", clear(1.5F, 0.3F)},
+      {"water", clear(1.333F)},
+      {"ice", clear(1.31F, 0.1F)},
+      {"diamond", clear(2.417F)},
+      {"mirror", {.color = Color(0), .specular = 0.95F}},
+      {"chrome", metal({0.55F, 0.556F, 0.554F}, 0.05F)},
+      {"gold", metal({1, 0.766F, 0.336F}, 0.15F)},
+      {"silver", metal({0.972F, 0.96F, 0.915F}, 0.1F)},
+      {"copper", metal({0.955F, 0.638F, 0.538F}, 0.2F)},
+      {"brass", metal({0.91F, 0.778F, 0.423F}, 0.2F)},
+      {"aluminium", metal({0.913F, 0.922F, 0.924F}, 0.3F)},
+      {"aluminum", metal({0.913F, 0.922F, 0.924F}, 0.3F)},
+      {"steel", metal({0.562F, 0.565F, 0.578F}, 0.3F)},
+      {"plastic", {.coat = 1, .coat_roughness = 0.2F}},
+      {"paint", {.coat = 1, .coat_roughness = 0.06F}},
+      {"rubber", {.color = Color(0.04F), .coat = 0.5F, .coat_roughness = 0.6F}},
+  };
+  return all;
+}
+
+constexpr int recent_bits = 13;
+constexpr std::size_t recent_slots = std::size_t{1} << recent_bits;
+
+std::size_t first_slot(const Material& m) {
+  std::uint64_t hash =
+      m.color_texture + m.specular_texture * 3 + m.roughness_texture * 5 + m.normal_texture * 7;
+  for (const float value : {m.color.x, m.color.y, m.color.z, m.light, m.specular, m.transparent, m.ior,
+                            m.roughness, m.metal, m.coat, m.coat_roughness, m.attenuation.x, m.attenuation.y,
+                            m.attenuation.z, m.attenuation_distance}) {
+    hash = (std::rotl(hash, 23) ^ std::bit_cast<std::uint32_t>(value)) * 0x9E3779B97F4A7C15;
+  }
+  return hash >> (64 - recent_bits);
+}
+
+}  // namespace
+
+MaterialLibrary::MaterialLibrary(Scene& scene) : scene_(scene), recent_(recent_slots, unused) {
+  for (const auto& built_in : built_ins()) named_.push_back(built_in.material);
+  indices_.resize(named_.size(), unused);
+}
+
+MaterialLibrary::Id MaterialLibrary::read_material_name(Statement& s) const {
+  const std::string_view name = s.word("a name");
+  if (const auto found = material_ids_.find(name); found != material_ids_.end()) return found->second;
+  for (const auto& built_in : built_ins()) {
+    if (same_word(name, built_in.name)) return &built_in - built_ins();
+  }
+  std::vector<std::string_view> names;
+  for (const auto& built_in : built_ins()) names.push_back(built_in.name);
+  std::string hint = did_you_mean_key(name, material_ids_, names);
+  if (hint.empty()) hint = "; a material must be defined before its first use";
+  s.fail_value("unknown material " + quote(name) + hint);
+}
+
+std::int32_t MaterialLibrary::read_texture_name(Statement& s) const {
+  const std::string_view name = s.word("a texture's name");
+  if (const auto found = texture_indices_.find(name); found != texture_indices_.end()) return found->second;
+  std::string hint = did_you_mean_key(name, texture_indices_);
+  if (hint.empty()) hint = "; define it first, as in: texture NAME checker, or: texture NAME file \"PATH\"";
+  s.fail_value("unknown texture " + quote(name) + hint);
+}
+
+void MaterialLibrary::define(std::string_view name, const Material& material) {
+  const auto [entry, added] = material_ids_.try_emplace(std::string(name), named_.size());
+  if (added) {
+    named_.push_back(material);
+    indices_.push_back(unused);
+  } else {
+    named_[entry->second] = material;
+    indices_[entry->second] = unused;
+  }
+}
+
+void MaterialLibrary::define(std::string_view name, Texture texture) {
+  texture_indices_.insert_or_assign(std::string(name), scene_.textures.size());
+  scene_.textures.push_back(std::move(texture));
+}
+
+std::uint32_t MaterialLibrary::use(const Material& material) {
+  if (recent_count_ == recent_slots / 2) {
+    std::fill(recent_.begin(), recent_.end(), unused);
+    recent_count_ = 0;
+  }
+  std::size_t slot = first_slot(material);
+  for (; recent_[slot] != unused; slot = (slot + 1) % recent_slots) {
+    if (scene_.materials[recent_[slot]] == material) return recent_[slot];
+  }
+  ++recent_count_;
+  scene_.materials.push_back(material);
+  return recent_[slot] = scene_.materials.size() - 1;
+}
+
+}  // namespace raytrace::language

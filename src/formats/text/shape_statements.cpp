@@ -1,0 +1,191 @@
+#include <cmath>
+#include <glm/geometric.hpp>
+
+#include "statements.hpp"
+
+namespace raytrace::language {
+namespace {
+
+using glm::dvec3;
+using Form = Shape::Form;
+
+bool has_texture(const Material& material) {
+  return material.color_texture != no_texture || material.specular_texture != no_texture ||
+         material.roughness_texture != no_texture || material.normal_texture != no_texture;
+}
+
+void add_solid(Form form, const Placement& local, double top_radius, const ShapeValues& values,
+               const Statement& s, Batch& batch) {
+  const Placement placement = values.transform(s) * local;
+  check_placement(placement, s);
+  batch.shapes.push_back({form, placement, top_radius, batch.add_look(values.material)});
+}
+
+void add_flat(Form form, const dvec3& origin, const dvec3& u, const dvec3& v, const ShapeValues& values,
+              const Statement& s, Batch& batch) {
+  Placement placement = values.transform(s) * Placement(u, v, dvec3(0), origin);
+  const dvec3 normal = glm::cross(placement[0], placement[1]);
+  const double area = glm::length(normal);
+  if (area <= 1e-14 * glm::length(placement[0]) * glm::length(placement[1])) {
+    s.fail(form == Form::quad ? "this has no area: 'u' and 'v' must not be zero or parallel"
+                              : "this has no area: its corners lie on one line");
+  }
+  placement[2] = normal / std::sqrt(area);  // about as long as the edges, which keeps the inverse precise
+  check_placement(placement, s);
+  batch.shapes.push_back({form, placement, 1, batch.add_look(values.material)});
+}
+
+/// A cylinder, or with `tapered` a cone.
+void read_rod(Statement& s, const Builder& builder, Batch& batch, bool tapered) {
+  std::optional<dvec3> from, to;
+  std::optional<double> radius;
+  double top_radius = 0;
+  ShapeValues values(builder);
+  while (s.next_name()) {
+    if (s.is("from")) from = s.position();
+    if (s.is("to")) to = s.position();
+    if (s.is("radius")) radius = s.number(tapered ? lengths_or_zero : lengths);
+    if (tapered && s.is("top_radius")) top_radius = s.number(lengths_or_zero);
+    values.read(s);
+  }
+  dvec3 wide_end = s.required(from, "from");
+  dvec3 narrow_end = s.required(to, "to");
+  double wide = s.required(radius, "radius");
+  double narrow = tapered ? top_radius : wide;
+  if (narrow > wide) {
+    std::swap(wide_end, narrow_end);
+    std::swap(wide, narrow);
+  }
+  const dvec3 axis = narrow_end - wide_end;
+  if (wide == 0) s.fail("'radius' or 'top_radius' must be above 0");
+  if (glm::length(axis) == 0) s.fail("'from' and 'to' must differ");
+  const auto [u, v] = axes_around(glm::normalize(axis));
+  add_solid(Form::cone, {u * wide, v * wide, axis, wide_end}, narrow / wide, values, s, batch);
+}
+
+}  // namespace
+
+void read_sphere(Statement& s, const Builder& builder, Batch& batch) {
+  std::optional<dvec3> center;
+  std::optional<double> radius;
+  ShapeValues values(builder);
+  while (s.next_name()) {
+    if (s.is("center")) center = s.position();
+    if (s.is("radius")) radius = s.number(lengths);
+    values.read(s);
+  }
+  const dvec3& c = s.required(center, "center");
+  const double r = s.required(radius, "radius");
+  const Transform transform = values.transform(s);
+  if (transform.even_scale == 0 || (transform.turns && has_texture(values.material.resolve()))) {
+    // A ball has its poles on z, and a sphere on y.
+    return add_solid(Form::ball, {dvec3(r, 0, 0), dvec3(0, 0, -r), dvec3(0, r, 0), c}, 1, values, s, batch);
+  }
+  const dvec3 placed = transform.point(c);
+  check_position(placed, s);
+  check_length(r * transform.even_scale, s);
+  batch.spheres.push_back({placed, r * transform.even_scale, batch.add_look(values.material)});
+}
+
+void read_quad(Statement& s, const Builder& builder, Batch& batch) {
+  std::optional<dvec3> corner, u, v;
+  ShapeValues values(builder);
+  while (s.next_name()) {
+    if (s.is("corner")) corner = s.position();
+    if (s.is("u")) u = s.position();
+    if (s.is("v")) v = s.position();
+    values.read(s);
+  }
+  s.required(corner, "corner");
+  s.required(u, "u");
+  add_flat(Form::quad, *corner, *u, s.required(v, "v"), values, s, batch);
+}
+
+void read_triangle(Statement& s, const Builder& builder, Batch& batch) {
+  std::optional<dvec3> a, b, c;
+  ShapeValues values(builder);
+  while (s.next_name()) {
+    if (s.is("a")) a = s.position();
+    if (s.is("b")) b = s.position();
+    if (s.is("c")) c = s.position();
+    values.read(s);
+  }
+  const dvec3& origin = s.required(a, "a");
+  const dvec3 u = s.required(b, "b") - origin;
+  add_flat(Form::triangle, origin, u, s.required(c, "c") - origin, values, s, batch);
+}
+
+void read_disk(Statement& s, const Builder& builder, Batch& batch) {
+  std::optional<dvec3> center, normal;
+  std::optional<double> radius;
+  ShapeValues values(builder);
+  while (s.next_name()) {
+    if (s.is("center")) center = s.position();
+    if (s.is("normal")) normal = s.direction();
+    if (s.is("radius")) radius = s.number(lengths);
+    values.read(s);
+  }
+  const dvec3& origin = s.required(center, "center");
+  const auto [u, v] = axes_around(s.required(normal, "normal"));
+  const double r = s.required(radius, "radius");
+  add_flat(Form::disk, origin, u * r, v * r, values, s, batch);
+}
+
+void read_box(Statement& s, const Builder& builder, Batch& batch) {
+  std::optional<dvec3> low, high, center, size;
+  ShapeValues values(builder);
+  while (s.next_name()) {
+    if (s.is("min")) low = s.position();
+    if (s.is("max")) high = s.position();
+    if (s.is("center")) center = s.position();
+    if (s.is("size")) size = s.triple(lengths);
+    values.read(s);
+  }
+  if (low && high && !center && !size) {
+    size = *high - *low;
+    if (size->x <= 0 || size->y <= 0 || size->z <= 0) s.fail("'max' must be above 'min' on each axis");
+  } else if (center && size && !low && !high) {
+    low = *center - *size / 2.0;
+  } else {
+    s.fail("a box needs either 'min' and 'max', or 'center' and 'size'");
+  }
+  const Placement local(dvec3(size->x, 0, 0), dvec3(0, size->y, 0), dvec3(0, 0, size->z), *low);
+  add_solid(Form::box, local, 1, values, s, batch);
+}
+
+void read_cylinder(Statement& s, const Builder& builder, Batch& batch) { read_rod(s, builder, batch, false); }
+void read_cone(Statement& s, const Builder& builder, Batch& batch) { read_rod(s, builder, batch, true); }
+
+void read_plane(Statement& s, Context& context) {
+  Builder& builder = context.builder;
+  builder.require_world(s);
+  std::optional<dvec3> point, normal;
+  ShapeValues values(builder);
+  while (s.next_name()) {
+    if (s.is("point")) point = s.position();
+    if (s.is("normal")) normal = s.direction();
+    values.read(s);
+  }
+  const Transform transform = values.transform(s);
+  const dvec3 placed = transform.point(s.required(point, "point"));
+  check_position(placed, s);
+  const auto [u, v] = axes_around(s.required(normal, "normal"));
+  const Look look{builder.library.use(values.material.resolve()), builder.new_objects(1)};
+  builder.scene.planes.push_back(
+      {placed, transform.normal(*normal), transform.vector(u), transform.vector(v), look});
+}
+
+void read_instance(Statement& s, Context& context) {
+  Builder& builder = context.builder;
+  Instance instance;
+  instance.group = builder.read_group_name(s);
+  ShapeValues values(builder);
+  while (s.next_name()) values.read(s);
+  instance.placement = values.transform(s).placement;
+  if (values.material.has_name() || values.material.has_single_values()) {
+    instance.material = builder.library.use(values.material.resolve());
+  }
+  builder.add_instance(instance);
+}
+
+}  // namespace raytrace::language

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "raytrace/formats/expression/expression.hpp"
+#include "raytrace/formats/text/load.hpp"
+
+namespace raytrace::language {
+
+/// A scene's variables, and the expressions that read them. Faults are ExpressionErrors.
+class Variables {
+ public:
+  struct Variable {
+    double number = 0;
+    std::optional<std::string> text;  ///< if it is not a number
+    bool from_options = false;        ///< `-D` gave it its value
+    bool counts_a_loop = false;
+  };
+
+  /// Each `-D` name that the scene reads or sets goes into `report`.
+  Variables(const LoadOptions& options, LoadReport& report);
+  Variables(const Variables&) = delete;
+  Variables& operator=(const Variables&) = delete;
+
+  bool has(std::string_view name) const { return variables_.contains(name); }
+  /// Makes it if it is new. It stays at this address.
+  Variable& operator[](std::string_view name);
+  /// Null for an unknown name. Counts as a use.
+  const Variable* use(std::string_view name);
+  /// The variables that hold numbers.
+  std::vector<std::pair<std::string, double>> numbers() const;
+
+  /// Whether the expression is just a variable that holds text.
+  bool holds_text(std::string_view expression) const;
+  /// Whether the expression, which must be valid, reads this variable.
+  bool reads(std::string_view expression, const Variable& variable);
+  /// The result is finite.
+  double evaluate(std::string_view expression);
+  /// The text of a variable, or a number spelt out. Valid until the next call.
+  std::string_view evaluate_as_text(std::string_view expression);
+  /// Replaces `{NAME}` and, padding with zeros, `{NAME:WIDTH}`, where NAME is a variable. Valid likewise.
+  std::string_view fill_in(std::string_view text);
+
+  /// Gives the variable its value from `-D` again. Counts as a use.
+  void restore_definition(std::string_view name);
+  void seed(double seed) { random_state_ = std::bit_cast<std::uint64_t>(seed + 0.0); }
+
+ private:
+  struct Compiled {
+    Expression expression;
+    std::vector<const Variable*> inputs;
+  };
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  const Compiled& compiled(std::string_view expression);
+  std::string spelling(std::string_view name, const Variable& variable) const;
+
+  const LoadOptions& options_;
+  LoadReport& report_;
+  std::map<std::string, Variable, std::less<>> variables_;
+  std::unordered_map<std::string, Compiled, Hash, std::equal_to<>> compiled_;
+  std::uint64_t random_state_ = 0;
+  std::string result_;
+};
+
+}  // namespace raytrace::language
