@@ -158,6 +158,7 @@ Expression::Expression(std::string_view text, const Lookup& lookup, std::uint64_
   mu::Parser& parser = state_->parser;
   try {
     parser.ClearConst();
+    parser.EnableOptimizer(false);  // it takes a constant such as 0.5 for false in `&&` and `||`
     define_functions(parser);
     if (random_state != nullptr) define_random_functions(parser, random_state);
     parser.SetExpr(Translation(text, lookup, parser).run());

@@ -37,12 +37,13 @@ void Interpreter::skip_block(bool stop_at_else) {
     if (!s.next_keyword()) continue;
     if (s.is("for") || s.is("if") || s.is("group") || s.is("define")) ++depth;
     const bool ends = s.is("end");
-    if (depth == 0 && (ends || (stop_at_else && s.is("else")))) {
+    if (depth == 0 && (ends || s.is("else"))) {
       run_line(*line);
       skip_.reset();  // `else` asks for one, as after a branch that ran
-      return;
+      if (ends || stop_at_else) return;
+    } else if (ends) {
+      --depth;
     }
-    if (ends) --depth;
   }
 }
 

@@ -1,0 +1,1 @@
+raytrace_tests(expression raytrace_expression)

@@ -1,0 +1,1 @@
+raytrace_tests(text raytrace_text)
