@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,19 +19,20 @@ namespace raytrace {
 struct ParticleStyle {
   Material material = plastic();
   bool keep_color = false;  ///< all particles take the material's colour
-  std::string color_by;     ///< a column; "element", "type" and other names give each value its own colour
+  std::string color_by;     ///< a column or an expression; types and words each get their own colour
   std::string color_map;    ///< for a column of numbers
   std::optional<std::pair<double, double>> range;  ///< the values at the two ends of the colour map
 
   std::optional<double> radius;
-  std::string radius_by;  ///< a column
+  std::string radius_by;  ///< a column or an expression
   double radius_scale = 1;
-  /// Radii and colours for single values of the column that gives the colour, or of `type` or `element`.
+  /// Radii for single types or elements, and colours for those or for single values of `color_by`.
   std::vector<std::pair<std::string, double>> radii;
   std::vector<std::pair<std::string, Color>> colors;
 
   std::string filter;  ///< an expression over the columns; a particle stays where it is not zero
-  std::vector<std::pair<std::string, double>> variables;  ///< further names that the filter may use
+  /// The value of a name in `filter` or `radius_by` that is no column.
+  std::function<std::optional<double>(std::string_view name)> variables;
 
   std::optional<bool> bonds;  ///< ball-and-stick
   std::optional<double> bond_radius;
@@ -49,8 +51,10 @@ bool is_particle_file(const std::filesystem::path& path);
 /// Faults in the file are InputErrors; a missing file, or a style that does not fit the file, is an Error.
 class ParticleFile {
  public:
-  /// `format` is an extension without its dot, and overrides that of the path.
-  explicit ParticleFile(const std::filesystem::path& path, std::string_view format = {});
+  /// `format` is an extension without its dot, and overrides that of the path. `columns` names the columns
+  /// of a table, with spaces between them.
+  explicit ParticleFile(const std::filesystem::path& path, std::string_view format = {},
+                        const std::string& columns = {});
   ~ParticleFile();
 
   /// Adds a frame's shapes to `group`, which is the scene's world or a group that will join it, and their
@@ -58,7 +62,7 @@ class ParticleFile {
   /// file with a single frame shows it in all. Returns the number of particles that the frame holds.
   std::size_t add_frame(std::int64_t frame, const ParticleStyle& style, Scene& scene, Group& group) const;
 
-  /// Reads through the whole file.
+  /// Reads and checks the whole file.
   std::size_t frame_count() const;
 
   /// Turns the camera to the side from which the first frame shows best.

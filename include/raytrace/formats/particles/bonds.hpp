@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "raytrace/scene/shapes.hpp"
+
+namespace raytrace::particles {
+
+/// More than any atom has, even in a dense metal.
+constexpr std::size_t max_bonds = 64;
+
+struct Bond {
+  std::uint32_t from;
+  std::uint32_t to;  ///< the higher index
+
+  auto operator<=>(const Bond&) const = default;
+};
+
+/// All pairs that are no farther apart than the sum of their reaches, in order, in linear time.
+/// `reach_of_kind` is indexed by `look.material`. Particles with a `look.object` of 0 have no bonds.
+/// Throws Error if a particle has more than `max_bonds`.
+std::vector<Bond> find_bonds(std::span<const Sphere> spheres, std::span<const double> reach_of_kind);
+
+}  // namespace raytrace::particles

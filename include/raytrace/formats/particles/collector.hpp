@@ -1,0 +1,88 @@
+// Where every format's rows end up: it picks out the few values that drawing needs.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "raytrace/formats/input/input.hpp"
+#include "raytrace/formats/particles/formula.hpp"
+#include "raytrace/formats/particles/frame.hpp"
+
+namespace raytrace::particles {
+
+/// What to keep of each row. Formulas may be empty.
+struct Request {
+  std::string color_by;
+  std::string radius_by;
+  std::string filter;
+  Variables variables;       ///< for `radius_by` and `filter`
+  bool file_radii = true;    ///< use a column named radius or diameter
+  bool file_colors = true;   ///< use columns named red, green and blue
+  bool maps_colors = false;  ///< even types are quantities to colour by
+  bool by_type = false;      ///< of a file with both, types rather than elements are the kinds
+};
+
+/// What is wrong with a row.
+struct RowFault {
+  std::size_t column = 0;
+  const char* message = nullptr;
+
+  explicit operator bool() const { return message != nullptr; }
+};
+
+/// Consecutive rows, gathered by one thread.
+class Batch {
+ public:
+  /// Takes one value for each column.
+  [[nodiscard]] RowFault add(std::span<const double> row);
+  std::size_t size() const { return particles_.spheres.size(); }
+
+ private:
+  friend class Collector;
+
+  RowFault add_position(std::span<const double> row, Sphere& sphere) const;
+  RowFault add_radius(std::span<const double> row, Sphere& sphere);
+  RowFault add_color(std::span<const double> row);
+
+  std::array<std::optional<std::size_t>, 3> axes_;  ///< flat data has no third
+  std::optional<Cell> scale_;                       ///< for coordinates that are fractions of the cell
+  std::optional<std::size_t> kind_;
+  std::optional<std::array<std::size_t, 3>> channels_;
+  std::optional<Formula> shade_;
+  std::optional<Formula> radius_;
+  std::optional<Formula> filter_;
+  double radius_factor_ = 1;
+  Particles particles_;
+};
+
+class Collector {
+ public:
+  explicit Collector(Request request) : request_(std::move(request)) {}
+
+  /// Comes once, before any row. Throws if the columns hold no position or do not fit the request.
+  void begin(Layout layout, const Input& input);
+  const Layout& layout() const { return frame_.layout; }
+
+  /// Any thread may call this.
+  Batch new_batch(std::size_t rows) const;
+  /// Batches must come in the file's order.
+  void keep(const Batch& batch);
+
+  /// A PDB file may give its cell anywhere.
+  void set_cell(const std::optional<Cell>& cell) { frame_.layout.cell = cell; }
+  Frame finish() { return std::move(frame_); }
+
+ private:
+  void choose_axes(const Input& input);
+  void choose_radius();
+  void choose_color();
+
+  Request request_;
+  Batch empty_;
+  Frame frame_;
+  std::string file_;
+};
+
+}  // namespace raytrace::particles

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "raytrace/formats/expression/expression.hpp"
+#include "raytrace/formats/particles/frame.hpp"
+
+namespace raytrace::particles {
+
+/// The value of a name that is no column, if it has one.
+using Variables = std::function<std::optional<double>(std::string_view name)>;
+
+/// A value for each row: a column, or an expression over the columns. A copy serves another thread.
+class Formula {
+ public:
+  /// Throws Error, which calls the formula by its `purpose`.
+  Formula(std::string text, std::string_view purpose, const Layout& layout, const Variables& variables);
+  Formula(const Formula& other);
+  Formula& operator=(const Formula&) = delete;
+  ~Formula() = default;
+
+  /// Set if the formula is just that.
+  std::optional<std::size_t> column() const { return column_; }
+
+  double operator()(std::span<const double> row, const glm::dvec3& position) {
+    return column_ ? row[*column_] : evaluate(row, position);
+  }
+
+ private:
+  struct Operand {
+    enum class Source : std::uint8_t { constant, column, axis, element };
+
+    std::string name;
+    Source source = Source::constant;
+    std::size_t index = 0;
+    double value = 0;
+  };
+
+  static std::optional<Operand> resolve(std::string_view name, const Layout& layout,
+                                        const Variables& variables);
+  double evaluate(std::span<const double> row, const glm::dvec3& position);
+  double symbol_for(double label);
+
+  std::string text_;
+  std::optional<std::size_t> column_;
+  std::vector<Operand> operands_;
+  std::optional<Expression> expression_;  ///< reads `operands_`; compiled on first use
+  Dictionary labels_;
+  std::vector<double> symbols_;  ///< one for each of `labels_`
+};
+
+}  // namespace raytrace::particles

@@ -1,0 +1,56 @@
+// What a frame's header says about its rows.
+#pragma once
+
+#include <cstdint>
+#include <glm/mat3x3.hpp>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace raytrace::particles {
+
+/// The most particles in one frame, and the most columns.
+constexpr std::size_t max_particles = 1'000'000'000;
+constexpr std::size_t max_columns = 10'000;
+
+struct Column {
+  /// `title` is the name as the file spells it. Columns that are known to name things always take words.
+  explicit Column(std::string_view title, bool words = false);
+
+  std::string title;
+  std::string name;  ///< fit for an expression: "c_pe_1" for "c_PE[1]", and "x" for "Position X (nm)"
+  bool takes_words = false;
+};
+
+/// Whether a column of this name sorts particles into groups, even if it holds numbers.
+bool is_category(std::string_view name);
+
+struct Cell {
+  glm::dvec3 origin{0};
+  glm::dmat3 edges{1};
+
+  /// With a along x and b in the xy plane; angles in degrees. Nothing for the placeholders of files that
+  /// have no crystal, whose lengths are 0 or 1.
+  static std::optional<Cell> from_parameters(glm::dvec3 lengths, glm::dvec3 angles);
+};
+
+/// Where a file comes from, which decides the defaults for drawing it.
+enum class Subject : std::uint8_t { molecule, simulation, table, scan };
+
+struct Layout {
+  Subject subject = Subject::table;
+  std::vector<Column> columns;
+  std::optional<Cell> cell;
+  std::optional<float> color_scale;  ///< a colour channel's full strength, if the format fixes it
+  std::size_t line = 0;              ///< where the columns are named
+  std::size_t expected_rows = 0;     ///< a guess
+
+  /// The first of these names that a column has.
+  std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;
+  /// The names, for a message.
+  std::string list() const;
+};
+
+}  // namespace raytrace::particles

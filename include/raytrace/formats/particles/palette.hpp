@@ -1,0 +1,34 @@
+// Colours for categories and for quantities.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "raytrace/scene/material.hpp"
+
+namespace raytrace::particles {
+
+/// From sRGB channels between 0 and 1.
+Color from_srgb(glm::vec3 coded);
+/// From sRGB as 0xRRGGBB.
+Color from_hex(std::uint32_t hex);
+
+constexpr std::size_t category_colors = 12;
+
+/// One of a dozen colours that are easy to tell apart. They repeat.
+Color category_color(std::size_t index);
+
+struct ColorMap {
+  std::string_view name;
+  std::span<const std::uint32_t> stops;  ///< evenly spaced, in sRGB
+  bool diverging = false;                ///< its middle stands for zero
+
+  /// `place` is from 0 to 1.
+  Color at(double place) const;
+};
+
+/// Viridis for an empty name. Throws Error for an unknown one.
+const ColorMap& find_color_map(std::string_view name);
+
+}  // namespace raytrace::particles

@@ -1,0 +1,26 @@
+// One reader for each format.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "raytrace/formats/input/input.hpp"
+#include "raytrace/formats/particles/collector.hpp"
+
+namespace raytrace::particles {
+
+/// Reads the frame that starts at the input's position, or with a null collector only passes over it.
+/// Returns whether another frame follows, and leaves the input at its start. The first call is for the
+/// first frame, and calls never overlap.
+using Reader = std::function<bool(Input& input, Collector* collector)>;
+
+bool read_xyz(Input& input, Collector* collector);
+bool read_lammps(Input& input, Collector* collector);
+bool read_pdb(Input& input, Collector* collector);
+bool read_ply(Input& input, Collector* collector);
+Reader mmcif_reader();
+
+/// CSV and other columns of text. `names`, if there are any, replace those of the header.
+bool read_table(Input& input, Collector* collector, const std::string& names = {});
+
+}  // namespace raytrace::particles

@@ -1,0 +1,6 @@
+# Only gemmi's headers are used. Debian's copy comes without a CMake package, and leaves PEGTL to its own.
+find_path(GEMMI_INCLUDE_DIR gemmi/elem.hpp REQUIRED)
+
+raytrace_part(particles)
+target_include_directories(raytrace_particles SYSTEM PRIVATE "${GEMMI_INCLUDE_DIR}")
+target_link_libraries(raytrace_particles PUBLIC raytrace_base PRIVATE raytrace_expression raytrace_input raytrace_ply)

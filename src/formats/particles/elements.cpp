@@ -1,0 +1,64 @@
+#include "raytrace/formats/particles/elements.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <gemmi/elem.hpp>
+
+#include "raytrace/formats/particles/palette.hpp"
+#include "raytrace/formats/particles/value.hpp"
+
+namespace raytrace::particles {
+namespace {
+
+bool is_letter(char c) { return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z'); }
+
+// The CPK colours as Jmol extends them, up to lawrencium. The commonest (H, C, N, O, S, Cl) are a little
+// softer than on a screen, so that shading shows on them and hydrogen stands out from white paper.
+constexpr std::array<std::uint32_t, 104> colors{
+    0xE377C2, 0xF2F2F2, 0xD9FFFF, 0xCC80FF, 0xC2FF00, 0xFFB5B5, 0x8A8D91, 0x3A5FE8, 0xE8281E, 0x90E050,
+    0xB3E3F5, 0xAB5CF2, 0x8AFF00, 0xBFA6A6, 0xF0C8A0, 0xFF8000, 0xF5D72E, 0x3CD23C, 0x80D1E3, 0x8F40D4,
+    0x3DFF00, 0xE6E6E6, 0xBFC2C7, 0xA6A6AB, 0x8A99C7, 0x9C7AC7, 0xE06633, 0xF090A0, 0x50D050, 0xC88033,
+    0x7D80B0, 0xC28F8F, 0x668F8F, 0xBD80E3, 0xFFA100, 0xA62929, 0x5CB8D1, 0x702EB0, 0x00FF00, 0x94FFFF,
+    0x94E0E0, 0x73C2C9, 0x54B5B5, 0x3B9E9E, 0x248F8F, 0x0A7D8C, 0x006985, 0xC0C0C0, 0xFFD98F, 0xA67573,
+    0x668080, 0x9E63B5, 0xD47A00, 0x940094, 0x429EB0, 0x57178F, 0x00C900, 0x70D4FF, 0xFFFFC7, 0xD9FFC7,
+    0xC7FFC7, 0xA3FFC7, 0x8FFFC7, 0x61FFC7, 0x45FFC7, 0x30FFC7, 0x1FFFC7, 0x00FF9C, 0x00E675, 0x00D452,
+    0x00BF38, 0x00AB24, 0x4DC2FF, 0x4DA6FF, 0x2194D6, 0x267DAB, 0x266696, 0x175487, 0xD0D0E0, 0xFFD123,
+    0xB8B8D0, 0xA6544D, 0x575961, 0x9E4FB5, 0xAB5C00, 0x754F45, 0x428296, 0x420066, 0x007D00, 0x70ABFA,
+    0x00BAFF, 0x00A1FF, 0x008FFF, 0x0080FF, 0x006BFF, 0x545CF2, 0x785CE3, 0x8A4FE3, 0xA136D4, 0xB31FD4,
+    0xB31FBA, 0xB30DA6, 0xBD0D87, 0xC70066};
+
+}  // namespace
+
+Element element_with_symbol(std::string_view symbol) {
+  if (symbol.size() > 2 || !std::ranges::all_of(symbol, is_letter)) return 0;
+  return gemmi::Element(std::string(symbol)).atomic_number();
+}
+
+Element element_of(double value) {
+  if (!is_word(value)) {
+    return value >= 1 && value <= last_element && value == std::floor(value) ? static_cast<int>(value) : 0;
+  }
+  const std::string label = word_of(value);
+  if (label.ends_with("...")) return 0;
+  const std::string letters(label.begin(), std::ranges::find_if_not(label, is_letter));
+  if (const Element element = element_with_symbol(letters)) return element;
+  // Force fields add a letter or two to the elements of organic chemistry.
+  const bool is_organic = letters.size() <= 3 && letters.find_first_of("HCNOSP") == 0;
+  return is_organic ? element_with_symbol(letters.substr(0, 1)) : 0;
+}
+
+std::string_view symbol_of(Element element) { return gemmi::Element(element).name(); }
+
+double van_der_waals_radius(Element element) {
+  // For some metals the table has only the radius of an ion, with which the solid would fall apart.
+  return std::max<double>(gemmi::Element(element).vdw_r(), covalent_radius(element));
+}
+
+double covalent_radius(Element element) { return gemmi::Element(element).covalent_r(); }
+
+Color element_color(Element element) {
+  return from_hex(colors[std::min<std::size_t>(element, colors.size() - 1)]);
+}
+
+}  // namespace raytrace::particles

@@ -1,0 +1,104 @@
+#include "raytrace/formats/particles/formula.hpp"
+
+#include <fmt/core.h>
+
+#include "raytrace/base/text.hpp"
+#include "raytrace/formats/particles/elements.hpp"
+
+namespace raytrace::particles {
+namespace {
+
+std::optional<std::size_t> find_axis(std::string_view name) {
+  if (name.size() != 1 || name[0] < 'x' || name[0] > 'z') return std::nullopt;
+  return name[0] - 'x';
+}
+
+/// The labels of a file with a single column for them go by both names.
+std::optional<std::size_t> find_column(const std::string& name, const Layout& layout) {
+  if (name == "type") return layout.find({"type", "element"});
+  if (name == "element") return layout.find({"element", "type"});
+  for (std::size_t i = 0; i < layout.columns.size(); ++i) {
+    if (layout.columns[i].name == name || lower_case(layout.columns[i].title) == name) return i;
+  }
+  return std::nullopt;
+}
+
+std::string explain(const ExpressionError& error, const Layout& layout) {
+  if (error.unknown_name.empty()) return error.what();
+  std::vector<std::string_view> names;
+  names.reserve(layout.columns.size());
+  for (const auto& column : layout.columns) names.push_back(column.name);
+  return fmt::format("'{}' is not among the columns ({}){}", error.unknown_name, layout.list(),
+                     did_you_mean(error.unknown_name, names));
+}
+
+}  // namespace
+
+Formula::Formula(std::string text, std::string_view purpose, const Layout& layout, const Variables& variables)
+    : text_(std::move(text)) {
+  if (const std::string name = lower_case(text_); !find_axis(name)) column_ = find_column(name, layout);
+  if (column_) return;
+  const double unused = 0;
+  const auto note = [&](std::string_view name) -> const double* {
+    auto operand = resolve(name, layout, variables);
+    if (!operand) return nullptr;
+    operands_.push_back(std::move(*operand));
+    return &unused;
+  };
+  try {
+    const Expression trial(text_, note);
+  } catch (const ExpressionError& error) {
+    throw Error(fmt::format("in {} \"{}\": {}", purpose, text_, explain(error, layout)));
+  }
+}
+
+Formula::Formula(const Formula& other)
+    : text_(other.text_), column_(other.column_), operands_(other.operands_) {}
+
+std::optional<Formula::Operand> Formula::resolve(std::string_view name, const Layout& layout,
+                                                 const Variables& variables) {
+  using Source = Operand::Source;
+  const std::string typed(name);
+  if (name.starts_with('\'') || name.starts_with('"')) {
+    return Operand{typed, Source::constant, 0, label_value(name.substr(1, name.size() - 2))};
+  }
+  const std::string lower = lower_case(name);
+  if (const auto axis = find_axis(lower)) return Operand{typed, Source::axis, *axis};
+  if (const auto column = find_column(lower, layout)) {
+    return Operand{typed, lower == "element" ? Source::element : Source::column, *column};
+  }
+  if (const auto value = variables ? variables(name) : std::nullopt) {
+    return Operand{typed, Source::constant, 0, *value};
+  }
+  return std::nullopt;
+}
+
+/// So that `element == 'Zn'` also finds ZN, Zn2 and 30.
+double Formula::symbol_for(double label) {
+  const std::uint32_t index = labels_.index_of(label);
+  if (index == symbols_.size()) {
+    const Element element = element_of(label);
+    symbols_.push_back(element == 0 ? label : word_value(symbol_of(element)));
+  }
+  return symbols_[index];
+}
+
+double Formula::evaluate(std::span<const double> row, const glm::dvec3& position) {
+  if (!expression_) {
+    expression_.emplace(text_, [&](std::string_view name) -> const double* {
+      const auto operand = std::ranges::find(operands_, name, &Operand::name);
+      return operand == operands_.end() ? nullptr : &operand->value;
+    });
+  }
+  for (auto& operand : operands_) {
+    switch (operand.source) {
+      case Operand::Source::constant: break;
+      case Operand::Source::column: operand.value = row[operand.index]; break;
+      case Operand::Source::axis: operand.value = position[static_cast<int>(operand.index)]; break;
+      case Operand::Source::element: operand.value = symbol_for(row[operand.index]); break;
+    }
+  }
+  return expression_->evaluate();
+}
+
+}  // namespace raytrace::particles

@@ -1,0 +1,200 @@
+#include "raytrace/formats/particles/particles.hpp"
+
+#include <fmt/core.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <tuple>
+
+#include "raytrace/base/error.hpp"
+#include "raytrace/base/text.hpp"
+#include "raytrace/formats/particles/draw.hpp"
+#include "raytrace/formats/particles/paint.hpp"
+#include "raytrace/formats/particles/trajectory.hpp"
+
+namespace raytrace {
+
+using namespace particles;
+
+namespace {
+
+enum class Format : std::uint8_t { xyz, lammps, pdb, mmcif, ply, table };
+
+std::optional<Format> format_named(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, Format>, 17> formats{{
+      {"xyz", Format::xyz},
+      {"extxyz", Format::xyz},
+      {"exyz", Format::xyz},
+      {"lammpstrj", Format::lammps},
+      {"lammps", Format::lammps},
+      {"dump", Format::lammps},
+      {"pdb", Format::pdb},
+      {"pdb1", Format::pdb},
+      {"ent", Format::pdb},
+      {"cif", Format::mmcif},
+      {"mmcif", Format::mmcif},
+      {"ply", Format::ply},
+      {"csv", Format::table},
+      {"tsv", Format::table},
+      {"dat", Format::table},
+      {"pts", Format::table},
+      {"txt", Format::table},
+  }};
+  const auto* found = std::ranges::find(formats, name, &std::pair<std::string_view, Format>::first);
+  return found == formats.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Format> format_of(const std::filesystem::path& path) {
+  const auto format = format_named(format_extension(path).erase(0, 1));
+  // The examples of LAMMPS name their output dump.melt, dump.crack and so on.
+  return !format && path.filename().native().starts_with("dump.") ? Format::lammps : format;
+}
+
+Reader reader_for(const std::filesystem::path& path, std::string_view name, const std::string& columns) {
+  const auto format = name.empty() ? format_of(path).value_or(Format::table) : format_named(lower_case(name));
+  if (!format)
+    throw Error(fmt::format("unknown format '{}'; there are xyz, lammps, pdb, cif, ply and csv", name));
+  if (!columns.empty() && format != Format::table) {
+    throw Error("only a table takes 'columns'; if this file is one, add 'format csv'");
+  }
+  switch (*format) {
+    case Format::xyz: return read_xyz;
+    case Format::lammps: return read_lammps;
+    case Format::pdb: return read_pdb;
+    case Format::mmcif: return mmcif_reader();
+    case Format::ply: return read_ply;
+    case Format::table: break;
+  }
+  // Dumps go by any name, and must not pass for a table with a long title.
+  return [columns](Input& input, Collector* collector) {
+    const bool is_dump = input.peek(5) == "ITEM:" || input.position().offset > 0;
+    return is_dump ? read_lammps(input, collector) : read_table(input, collector, columns);
+  };
+}
+
+Request request_for(const ParticleStyle& style) {
+  const auto is_type = [](const auto& entry) { return parse_number(entry.first).has_value(); };
+  return {.color_by = style.color_by,
+          .radius_by = style.radius_by,
+          .filter = style.filter,
+          .variables = style.variables,
+          .file_radii = !style.radius,
+          .file_colors = !style.keep_color && style.colors.empty(),
+          .maps_colors = style.range || !style.color_map.empty(),
+          .by_type = std::ranges::any_of(style.radii, is_type) ||
+                     (style.color_by.empty() && std::ranges::any_of(style.colors, is_type))};
+}
+
+}  // namespace
+
+struct ParticleFile::State {
+  State(const std::filesystem::path& path, Reader reader) : name(path), trajectory(path, std::move(reader)) {}
+
+  /// One thread reads at a time, with the help of the others. While it waits for them it must not take up
+  /// another frame's work, which would wait for the lock that it holds.
+  template <class Work>
+  void alone(const Work& work) {
+    const std::lock_guard lock(mutex);
+    tbb::this_task_arena::isolate(work);
+  }
+
+  Frame read(std::int64_t index, const Request& request) {
+    if (index >= 0) {
+      if (auto frame = trajectory.read(index, request)) return std::move(*frame);
+    }
+    if (trajectory.frame_count() == 1) return *trajectory.read(0, request);
+    if (index < 0) throw Error(fmt::format("'{}' has no frame {}; frames count from 0", name, index));
+    const std::size_t count = *trajectory.frame_count();
+    throw Error(
+        fmt::format("'{}' has no frame {}; its {} frames are 0 to {}", name, index, count, count - 1));
+  }
+
+  /// Simulations often start with no particles, or with zero for every speed or force. The facts then come
+  /// from the first frame that has any, among the first few.
+  void look_further(Survey& survey, bool needs_range, const Request& request, const ParticleStyle& style) {
+    constexpr std::size_t most_frames = 10;
+    for (std::size_t index = 1; index < most_frames; ++index) {
+      if (survey.count > 0 && (!needs_range || survey.shades.low < survey.shades.high)) return;
+      std::optional<Frame> frame;
+      try {
+        frame = trajectory.read(index, request);
+      } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): it is reported when that frame is drawn
+      }
+      if (!frame) return;
+      if (survey.count == 0) {
+        survey = survey_frame(*frame);
+        needs_range = !style.range && uses_color_map(*frame, survey, style);
+      }
+      const Range range = range_of(frame->shades);
+      survey.shades = {std::min(survey.shades.low, range.low), std::max(survey.shades.high, range.high)};
+    }
+  }
+
+  /// If it has to read the first frame for this, it leaves that in `first`.
+  const Survey& survey_for(const ParticleStyle& style, std::optional<Frame>* first) {
+    Request request = request_for(style);
+    const std::tuple key(request.color_by, request.file_colors, request.maps_colors, request.by_type,
+                         style.range.has_value(), style.colors.empty());
+    if (const auto known = surveys.find(key); known != surveys.end()) return known->second;
+    if (first == nullptr) request.filter = request.radius_by = "";
+    std::optional frame = read(0, request);
+    Survey survey = survey_frame(*frame);
+    const bool needs_range = !style.range && uses_color_map(*frame, survey, style);
+    if (first != nullptr) first->swap(frame);
+    frame.reset();
+    look_further(survey, needs_range, request, style);
+    return surveys.emplace(key, std::move(survey)).first->second;
+  }
+
+  std::string name;
+  std::mutex mutex;
+  Trajectory trajectory;
+  std::map<std::tuple<std::string, bool, bool, bool, bool, bool>, Survey> surveys;
+};
+
+bool is_particle_file(const std::filesystem::path& path) {
+  const auto format = format_of(path);
+  return format && format != Format::ply && format_extension(path) != ".txt";
+}
+
+ParticleFile::ParticleFile(const std::filesystem::path& path, std::string_view format,
+                           const std::string& columns)
+    : state_(std::make_unique<State>(path, reader_for(path, format, columns))) {}
+
+ParticleFile::~ParticleFile() = default;
+
+std::size_t ParticleFile::add_frame(std::int64_t frame, const ParticleStyle& style, Scene& scene,
+                                    Group& group) const {
+  std::optional<Frame> particles;
+  const Survey* survey = nullptr;
+  state_->alone([&] {
+    survey = &state_->survey_for(style, frame == 0 ? &particles : nullptr);
+    if (!particles) particles = state_->read(frame, request_for(style));
+  });
+  const std::size_t count = particles->spheres.size();
+  draw_frame(std::move(*particles), *survey, style, scene, group);
+  return count;
+}
+
+std::size_t ParticleFile::frame_count() const {
+  std::size_t count = 0;
+  state_->alone([&] {
+    Request request;
+    request.file_radii = request.file_colors = false;
+    count = state_->surveys.empty() ? 0 : 1;
+    while (state_->trajectory.read(count, request)) ++count;
+  });
+  return count;
+}
+
+void ParticleFile::aim(Camera& camera) const {
+  state_->alone([&] {
+    // The shape of the frame is the same in every survey.
+    const auto& surveys = state_->surveys;
+    aim_camera(surveys.empty() ? state_->survey_for({}, nullptr) : surveys.begin()->second, camera);
+  });
+}
+
+}  // namespace raytrace

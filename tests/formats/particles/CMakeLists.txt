@@ -1,0 +1,2 @@
+find_package(ZLIB REQUIRED)
+raytrace_tests(particles raytrace_particles ZLIB::ZLIB)
