@@ -9,7 +9,7 @@
 namespace raytrace::particles {
 namespace {
 
-constexpr double farthest = 1e30;  // leaves the renderer's floats some room
+constexpr double farthest = 1e15;  // as in a scene file: its square is still a float
 
 using Names = std::array<std::string_view, 3>;
 
@@ -42,7 +42,7 @@ RowFault Batch::add_position(std::span<const double> row, Sphere& sphere) const 
   if (scale_) sphere.center = scale_->origin + scale_->edges * sphere.center;
   for (int axis = 0; axis < 3; ++axis) {
     if (std::abs(sphere.center[axis]) <= farthest) continue;
-    return {axes_[axis].value_or(0), "a coordinate must be a number between -1e30 and 1e30"};
+    return {axes_[axis].value_or(0), "a coordinate must be a number between -1e15 and 1e15"};
   }
   return {};
 }
@@ -50,7 +50,7 @@ RowFault Batch::add_position(std::span<const double> row, Sphere& sphere) const 
 RowFault Batch::add_radius(std::span<const double> row, Sphere& sphere) {
   sphere.radius = radius_factor_ * (*radius_)(row, sphere.center);
   if (sphere.radius >= 0 && sphere.radius <= farthest) return {};
-  return {radius_->column().value_or(0), "a radius must be a number from 0 to 1e30"};
+  return {radius_->column().value_or(0), "a radius must be a number from 0 to 1e15"};
 }
 
 RowFault Batch::add_color(std::span<const double> row) {

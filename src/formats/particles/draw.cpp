@@ -145,15 +145,13 @@ void draw_frame(Frame frame, const Survey& survey, const ParticleStyle& style, S
   }
   scene.object_count += shown;
   const double stick = style.bond_radius.value_or(survey.in_angstroms ? 0.14 : survey.spacing / 10);
-  group.shapes.reserve(group.shapes.size() + 2 * bonds.size());
+  group.shapes.reserve(2 * bonds.size() + 12);
   for (const Bond& bond : bonds) add_bond(spheres[bond.from], spheres[bond.to], stick, group);
   draw_cell(frame, survey, style, scene, group);
 
   if (shown < spheres.size())
     std::erase_if(spheres, [](const Sphere& sphere) { return sphere.look.object == 0; });
-  // The shorter list joins the longer, since the order of spheres means nothing.
-  if (group.spheres.size() < spheres.size()) group.spheres.swap(spheres);
-  group.spheres.insert(group.spheres.end(), spheres.begin(), spheres.end());
+  group.spheres = std::move(spheres);
 }
 
 }  // namespace raytrace::particles

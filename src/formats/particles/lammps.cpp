@@ -31,7 +31,7 @@ std::array<glm::dvec4, 3> read_box_lines(Input& input, std::size_t width) {
     if (words.size() != width) input.fail(line, {}, fmt::format("expected {} numbers for the box", width));
     for (std::size_t i = 0; i < width; ++i) {
       const auto number = parse_number(words[i]);
-      if (!number || std::abs(*number) > 1e30) input.fail(line, words[i], "expected a number for the box");
+      if (!number || std::abs(*number) > 1e15) input.fail(line, words[i], "expected a number for the box");
       row[static_cast<int>(i)] = *number;
     }
   }

@@ -83,7 +83,7 @@ class MmcifReader {
       input.fail(std::max<std::size_t>(input.position().line - 1, 1),
                  "found no loop of atoms with _atom_site.Cartn_x, Cartn_y and Cartn_z");
     }
-    const auto value = [&](const std::string& name) { return std::min(cell_values["_cell." + name], 1e30); };
+    const auto value = [&](const std::string& name) { return std::min(cell_values["_cell." + name], 1e15); };
     cell_ = Cell::from_parameters({value("length_a"), value("length_b"), value("length_c")},
                                   {value("angle_alpha"), value("angle_beta"), value("angle_gamma")});
     choose_fields();

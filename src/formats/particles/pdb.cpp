@@ -82,7 +82,7 @@ std::optional<Cell> parse_cell(const Input& input, const Line& line) {
   const auto number = [&](std::size_t first, std::size_t last) {
     const std::string_view text = field(line.text, first, last);
     const auto value = parse_number(text);
-    if (!value || std::abs(*value) > 1e30) input.fail(line, text, "expected a length or angle of the cell");
+    if (!value || std::abs(*value) > 1e15) input.fail(line, text, "expected a length or angle of the cell");
     return *value;
   };
   return Cell::from_parameters({number(7, 15), number(16, 24), number(25, 33)},

@@ -52,7 +52,7 @@ std::vector<double> numbers_in(std::string_view value) {
   const Dialect dialect;
   for (const auto word : dialect.split(text)) {
     const auto number = dialect.number(word);
-    if (!number || std::abs(*number) > 1e30) return {};
+    if (!number || std::abs(*number) > 1e15) return {};
     numbers.push_back(*number);
   }
   return numbers;

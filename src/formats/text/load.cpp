@@ -2,6 +2,7 @@
 
 #include "interpreter.hpp"
 #include "raytrace/formats/mesh/read_mesh.hpp"
+#include "raytrace/formats/particles/particles.hpp"
 #include "statements.hpp"
 
 namespace raytrace {
@@ -35,8 +36,13 @@ void run_script(Input input, const std::filesystem::path& path, Context& context
 
 /// A mesh or particle file as a whole scene. False for any other file.
 bool show_model(const std::filesystem::path& path, Context& context) {
-  if (!is_mesh_path(path)) return false;
-  language::add_mesh(path, Placement(1), language::MaterialValues(context.builder.library), context);
+  if (is_particle_file(path) || (format_extension(path) == ".ply" && !ply_has_faces(path))) {
+    language::show_particles(path, context);
+  } else if (is_mesh_path(path)) {
+    language::add_mesh(path, Placement(1), language::MaterialValues(context.builder.library), context);
+  } else {
+    return false;
+  }
   context.builder.scene.backdrop = Color(1);
   return true;
 }

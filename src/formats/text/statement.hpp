@@ -78,6 +78,7 @@ class Statement {
   }
   /// Whether a number comes next, plain or as an expression.
   bool at_number();
+  bool at_text() { return !at_end() && *at_ == '"'; }
 
   double number() {
     skip_separators();

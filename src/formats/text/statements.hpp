@@ -17,6 +17,7 @@ ReadShape read_sphere, read_quad, read_disk, read_triangle, read_box, read_cylin
 using ReadCommand = void(Statement&, Context&);
 ReadCommand read_image, read_camera, read_sky, read_backdrop, read_sun, read_point, read_spot;
 ReadCommand read_material, read_texture, read_plane, read_mesh_statement, read_instance, read_set, read_seed;
+ReadCommand read_particles;
 
 template <class Read>
 struct Keyword {
@@ -30,13 +31,21 @@ inline constexpr Keyword<ReadShape> shape_keywords[] = {
 };
 
 inline constexpr Keyword<ReadCommand> command_keywords[] = {
-    {"set", read_set},           {"material", read_material},
-    {"instance", read_instance}, {"mesh", read_mesh_statement},
-    {"plane", read_plane},       {"texture", read_texture},
-    {"image", read_image},       {"camera", read_camera},
-    {"sky", read_sky},           {"backdrop", read_backdrop},
-    {"sun", read_sun},           {"point", read_point},
-    {"spot", read_spot},         {"seed", read_seed},
+    {"set", read_set},
+    {"material", read_material},
+    {"instance", read_instance},
+    {"mesh", read_mesh_statement},
+    {"plane", read_plane},
+    {"texture", read_texture},
+    {"image", read_image},
+    {"camera", read_camera},
+    {"sky", read_sky},
+    {"backdrop", read_backdrop},
+    {"sun", read_sun},
+    {"point", read_point},
+    {"spot", read_spot},
+    {"seed", read_seed},
+    {"particles", read_particles},
 };
 
 /// Offers a table's keywords to the statement. Null if none matches.
@@ -73,5 +82,8 @@ std::string read_variable_name(Statement& s);
 /// Loads a mesh file into the current group. Throws Error.
 void add_mesh(const std::filesystem::path& path, const Placement& placement, const MaterialValues& material,
               Context& context);
+
+/// Makes a particle file the whole scene, in the style that `-D style=...` gives. Throws Error.
+void show_particles(const std::filesystem::path& path, Context& context);
 
 }  // namespace raytrace::language

@@ -57,9 +57,9 @@ class ParticleFile {
                         const std::string& columns = {});
   ~ParticleFile();
 
-  /// Adds a frame's shapes to `group`, which is the scene's world or a group that will join it, and their
-  /// materials to `scene`. Objects are numbered on from `scene.object_count`. Frames count from 0, and a
-  /// file with a single frame shows it in all. Returns the number of particles that the frame holds.
+  /// Puts a frame's shapes into `group`, which must be empty, and adds their materials to `scene`. Objects
+  /// are numbered on from `scene.object_count`. Frames count from 0, and a file with a single frame shows it
+  /// in all. Returns the number of particles that the frame holds, before the filter.
   std::size_t add_frame(std::int64_t frame, const ParticleStyle& style, Scene& scene, Group& group) const;
 
   /// Reads and checks the whole file.

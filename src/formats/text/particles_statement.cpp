@@ -1,0 +1,193 @@
+#include <map>
+#include <mutex>
+
+#include "colors.hpp"
+#include "raytrace/formats/particles/palette.hpp"
+#include "raytrace/formats/particles/particles.hpp"
+#include "statements.hpp"
+
+namespace raytrace::language {
+namespace {
+
+constexpr Range quantities{-1e100, 1e100, "from -1e100 to 1e100"};
+
+/// One file, in each way that scenes have asked to read it.
+class Readings {
+ public:
+  const ParticleFile& get(const std::filesystem::path& path, const std::string& format,
+                          const std::string& columns) {
+    const std::lock_guard lock(mutex_);
+    return files_.try_emplace({format, columns}, path, format, columns).first->second;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::pair<std::string, std::string>, ParticleFile> files_;
+};
+
+/// Pairs of a name and a value. A name is a number or in quotes, which tells it from what follows the list.
+template <class Value, class Read>
+void read_pairs(Statement& s, std::vector<std::pair<std::string, Value>>& pairs, const Read& read_value) {
+  do {
+    if (!s.at_number() && !s.at_text())
+      s.fail_name("expected a type's number, or a name in quotes such as \"C\"");
+    std::string name(s.word("a type or an element"));
+    pairs.emplace_back(std::move(name), read_value());
+  } while (s.at_number() || s.at_text());
+}
+
+/// A ball has its poles on z, and a sphere on y.
+Shape as_ball(const Sphere& sphere) {
+  const double r = sphere.radius;
+  return {Shape::Form::ball,
+          {glm::dvec3(r, 0, 0), glm::dvec3(0, 0, -r), glm::dvec3(0, r, 0), sphere.center},
+          1,
+          sphere.look};
+}
+
+void place(Group& group, const Transform& transform, const Statement& s) {
+  if (transform.even_scale == 0) {
+    for (const Sphere& sphere : group.spheres) group.shapes.push_back(as_ball(sphere));
+    group.spheres = {};
+  }
+  for (Sphere& sphere : group.spheres) {
+    sphere.center = transform.point(sphere.center);
+    sphere.radius *= transform.even_scale;
+    check_position(sphere.center, s);
+    check_length(sphere.radius, s);
+  }
+  for (Shape& shape : group.shapes) {
+    shape.placement = transform * shape.placement;
+    check_placement(shape.placement, s);
+  }
+}
+
+/// The shorter list joins the longer, so that millions of values are not held twice.
+template <class List>
+void join(List& into, List& from) {
+  if (into.size() < from.size()) into.swap(from);
+  into.insert(into.end(), from.begin(), from.end());
+}
+
+/// All that the statement takes but the file.
+class ParticleValues {
+ public:
+  explicit ParticleValues(const Builder& builder) : shape_(builder) {}
+
+  ParticleStyle style;
+
+  void read(Statement& s) {
+    if (s.is("format")) format_ = s.word("a format");
+    if (s.is("columns")) columns_ = s.text("the names of the columns");
+    if (s.is("filter")) style.filter = s.text("an expression");
+    if (s.is("radius")) style.radius = s.number(lengths);
+    if (s.is("radius_by")) style.radius_by = s.word("a column");
+    if (s.is("radius_scale")) style.radius_scale = s.number(lengths);
+    if (s.is("radii")) read_pairs(s, style.radii, [&] { return s.number(lengths_or_zero); });
+    if (s.is("color_by")) style.color_by = s.word("a column");
+    if (s.is("color_map", "colormap")) read_color_map(s);
+    if (s.is("range")) read_range(s);
+    if (s.is("colors")) read_pairs(s, style.colors, [&] { return read_surface_color(s); });
+    if (s.is("bonds")) style.bonds = true;
+    if (s.is("no_bonds")) style.bonds = false;
+    if (s.is("bond_radius")) style.bond_radius = s.number(lengths);
+    if (s.is("bond_length")) style.bond_length = s.number(lengths);
+    if (s.is("cell")) style.cell = true;
+    if (s.is("no_cell")) style.cell = false;
+    shape_.read(s);
+  }
+
+  /// Throws Error. With `camera`, also aims that.
+  void add(const std::filesystem::path& path, const Statement& s, Context& context, Camera* camera) {
+    complete(s, context);
+    const auto readings =
+        context.asset<Readings>(path, [](Assets::Paths&) { return std::make_shared<Readings>(); });
+    const ParticleFile& file = readings->get(path, format_, columns_);
+    Builder& builder = context.builder;
+    Group group;
+    const std::size_t count = file.add_frame(context.options.frame, style, builder.scene, group);
+    builder.new_objects(0);  // checks the limit
+    const Transform transform = shape_.transform(s);
+    if (transform.placement != Placement(1) || style.radius_scale != 1) place(group, transform, s);
+    join(builder.group().spheres, group.spheres);
+    join(builder.group().shapes, group.shapes);
+    if (camera != nullptr) file.aim(*camera);
+
+    LoadReport& report = context.report;
+    report.particles = report.particles.value_or(0) + count;
+    if (!context.options.count_frames) return;
+    // A single frame stays for the whole film, so it ends none.
+    const std::size_t frames = file.frame_count();
+    const std::size_t others = report.frames.value_or(1);
+    report.frames = frames == 1 || others == 1 ? std::max(frames, others) : std::min(frames, others);
+  }
+
+ private:
+  void read_color_map(Statement& s) {
+    style.color_map = s.word("a colour map");
+    try {
+      particles::find_color_map(style.color_map);
+    } catch (const Error& error) {
+      s.fail_value(error.what());
+    }
+  }
+
+  void read_range(Statement& s) {
+    const double low = s.number(quantities);
+    const double high = s.number(quantities);
+    if (low == high) s.fail_value("the two ends of 'range' must differ");
+    style.range = {low, high};
+  }
+
+  void complete(const Statement& s, Context& context) {
+    const MaterialValues& material = shape_.material;
+    const bool is_mapped = style.range || !style.color_map.empty();
+    if (is_mapped && style.color_by.empty()) s.fail("'color_map' and 'range' need 'color_by'");
+    if (is_mapped && !style.colors.empty()) s.fail("'colors' cannot go with 'color_map' or 'range'");
+    if (material.has_color() && !style.color_by.empty()) s.fail("give either 'color' or 'color_by'");
+    if (style.radius && !style.radius_by.empty()) s.fail("give either 'radius' or 'radius_by'");
+    if (style.bond_radius || style.bond_length) style.bonds = true;
+    style.material = material.resolve(ParticleStyle::plastic());
+    style.keep_color = (material.has_name() || material.has_color()) && style.color_by.empty();
+    style.variables = [&context](std::string_view name) -> std::optional<double> {
+      const auto* variable = context.variables.use(name);
+      if (variable == nullptr || variable->text) return std::nullopt;
+      return variable->number;
+    };
+  }
+
+  ShapeValues shape_;
+  std::string format_;
+  std::string columns_;
+};
+
+}  // namespace
+
+void read_particles(Statement& s, Context& context) {
+  std::optional<std::filesystem::path> file;
+  std::size_t file_offset = 0;
+  ParticleValues values(context.builder);
+  values.style.bonds = values.style.cell = false;  // a scene gets only what it asks for
+  while (s.next_name()) {
+    if (s.is("file")) {
+      file = context.read_path(s);
+      file_offset = s.value_offset();
+    }
+    values.read(s);
+  }
+  const auto& path = s.required(file, "file");
+  reading_file(file_offset, path, [&] { values.add(path, s, context, nullptr); });
+}
+
+void show_particles(const std::filesystem::path& path, Context& context) {
+  std::string line = "particles ";
+  if (context.variables.use("style") != nullptr) line += context.variables.evaluate_as_text("style");
+  Statement s(line, &context.variables);
+  s.next_keyword();
+  s.is("particles");
+  ParticleValues values(context.builder);
+  while (s.next_name()) values.read(s);
+  values.add(path, s, context, &context.builder.scene.camera);
+}
+
+}  // namespace raytrace::language
