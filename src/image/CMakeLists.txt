@@ -1,9 +1,8 @@
 find_package(ISAL REQUIRED)
 find_package(Stb REQUIRED)
-find_package(tinyexr REQUIRED)
 
 raytrace_part(image)
-target_link_libraries(raytrace_image PUBLIC raytrace_base PRIVATE ISAL::isal Stb::stb tinyexr::tinyexr)
+target_link_libraries(raytrace_image PUBLIC raytrace_base PRIVATE ISAL::isal Stb::stb raytrace_tinyexr)
 # GCC vectorises a choice between floats only if neither side may trap.
 target_compile_options(raytrace_image PRIVATE -fno-trapping-math)
 

@@ -26,12 +26,14 @@ class EarClipper {
 
   void flatten(std::span<const glm::dvec3> outline);
   bool is_convex(std::uint32_t corner) const;
+  bool is_spike(std::uint32_t corner) const;
   bool is_ear(std::uint32_t corner) const;
   void clip(std::uint32_t corner);
-  void clip_ears(std::size_t wanted);
+  void clip_spikes_and_ears(std::size_t wanted);
 
   std::vector<Corner> corners_;
-  std::vector<std::uint32_t> dents_;  ///< corners that were not convex, by x; only these can lie in an ear
+  std::vector<std::uint32_t> by_x_;  ///< all corners, sorted, to find those that may lie in an ear
+  std::vector<std::uint32_t> spikes_;
   std::vector<std::uint32_t> queue_;
   std::vector<glm::uvec3> triangles_;
   std::uint32_t survivor_ = 0;  ///< any corner that is not clipped

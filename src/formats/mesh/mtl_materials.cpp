@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <set>
 
 #include "mtl.hpp"
 #include "raytrace/formats/input/word_cursor.hpp"
@@ -153,7 +154,10 @@ const MtlEntry* find_entry(const MtlLibrary& library, const Reference& use) {
 
 void read_materials(std::span<const Reference> libraries, std::span<const Reference> names, MeshFile& file) {
   MtlLibrary library;
-  for (const Reference& line : libraries) read_libraries(line, library, file);
+  std::set<std::string_view> seen;  // some exporters repeat the line for every object
+  for (const Reference& line : libraries) {
+    if (seen.insert(line.name).second) read_libraries(line, library, file);
+  }
   Converter converter(file);
   file.mesh.materials.clear();
   for (const Reference& name : names) {

@@ -159,6 +159,26 @@ TEST_CASE("Concave polygons are covered exactly") {
   }
 }
 
+TEST_CASE("Outlines that touch themselves are covered exactly") {
+  // Squares are added to random edges, which leaves straight corners, slits and holes.
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 100; ++trial) {
+    std::vector<glm::dvec2> outline{{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+    std::vector<glm::dvec2> centres{{0.5, 0.5}};
+    for (int step = 0; step < 80; ++step) {
+      const std::size_t edge = random() % outline.size();
+      const glm::dvec2 a = outline[edge];
+      const glm::dvec2 b = outline[(edge + 1) % outline.size()];
+      const glm::dvec2 outward{b.y - a.y, a.x - b.x};
+      const glm::dvec2 centre = (a + b + outward) / 2.0;
+      if (std::ranges::find(centres, centre) != centres.end()) continue;
+      centres.push_back(centre);
+      outline.insert(outline.begin() + edge + 1, {a + outward, b + outward});
+    }
+    check_covered(outline);
+  }
+}
+
 TEST_CASE("Each material that faces use is a part") {
   const ScratchFolder folder;
   const auto library =
