@@ -53,7 +53,7 @@ bool EarClipper::is_ear(std::uint32_t corner) const {
 
   const auto [left, right] = std::minmax({a.x, b.x, c.x});
   auto other = std::lower_bound(by_x_.begin(), by_x_.end(), left,
-                               [&](std::uint32_t i, double x) { return corners_[i].at.x < x; });
+                                [&](std::uint32_t i, double x) { return corners_[i].at.x < x; });
   for (; other != by_x_.end() && corners_[*other].at.x <= right; ++other) {
     const glm::dvec2 p = corners_[*other].at;
     if (turn(a, b, p) < 0 || turn(b, c, p) < 0 || turn(c, a, p) < 0) continue;

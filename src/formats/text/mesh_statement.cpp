@@ -4,12 +4,18 @@
 namespace raytrace::language {
 namespace {
 
+/// Assets are kept by type, so a file that is read both with and without its materials needs two.
+template <MeshMaterials>
+struct KeptMesh : Mesh {};
+
+template <MeshMaterials materials>
 std::shared_ptr<const Mesh> load_mesh(const std::filesystem::path& path, Context& context) {
-  return context.asset<const Mesh>(path, [&](Assets::Paths& side_files) {
+  using Kept = KeptMesh<materials>;
+  return context.asset<const Kept>(path, [&](Assets::Paths& side_files) {
     try {
-      MeshFile file = read_mesh(path);
+      MeshFile file = read_mesh(path, materials);
       side_files = std::move(file.side_files);
-      return std::make_shared<const Mesh>(std::move(file.mesh));
+      return std::make_shared<const Kept>(Kept{std::move(file.mesh)});
     } catch (const InputError& error) {
       // The fault may be in a side file, which is then the one to watch.
       for (const auto& diagnostic : error.diagnostics()) side_files.emplace_back(diagnostic.file);
@@ -35,10 +41,12 @@ Material adopt(Material material, const std::shared_ptr<const Mesh>& mesh, Conte
 void add_mesh(const std::filesystem::path& path, const Placement& placement, const MaterialValues& material,
               Context& context) {
   Builder& builder = context.builder;
-  PlacedMesh placed{load_mesh(path, context), placement, {}};
+  const auto load =
+      material.has_name() ? load_mesh<MeshMaterials::ignored> : load_mesh<MeshMaterials::from_file>;
+  PlacedMesh placed{load(path, context), placement, {}};
   std::uint32_t object = builder.new_objects(placed.mesh->materials.size());
   for (const Material& own : placed.mesh->materials) {
-    const Material resolved = material.resolve(material.has_name() ? own : adopt(own, placed.mesh, context));
+    const Material resolved = material.resolve(adopt(own, placed.mesh, context));
     placed.looks.push_back({builder.library.use(resolved), object++});
   }
   builder.group().meshes.push_back(std::move(placed));

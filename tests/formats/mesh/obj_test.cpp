@@ -77,8 +77,8 @@ TEST_CASE("OBJ reads the same however it was saved") {
   for (const char* text : {
            "\xEF\xBB\xBFv 0 0 0\r\nv 2 0 0\r\nv 0 1 0\r\nf 1 2 3\r\n",
            "v 0 0 0\rv 2 0 0\rv 0 1 0\rf 1 2 3\r",
-           "# C:\\models\\\n\n  V\t0 0 0 1\nv +2e0 0. .0 # x\nv 0 1 0\ng a \\\n b\ns off\nl 1 2\nF 1 2 3 "
-           "\n\n",
+           "# C:\\models\\\n\n  V\t0 0 0 1\nv +2e0 0. .0 # x\nv 0 1 0\nF 1 2 3 \n\n",
+           "v 0 0 0\nv 2 0 0\nv 0 1 0\ng a \\\n b\ns off\nl 1 2\nf 1 2 3\n",
            "v 0 0 \\\n0\nv 2 0 0\nv 0 1 0\nf 1\\\n2 \\ \r\n\\\n 3\n",
            "f 1// 2// 3//\nv 0 0 0\nv 2 0 0\nv 0 1 0\nusemtl unheard of\n",
        }) {
