@@ -47,7 +47,7 @@ Color spelt_out_color(std::string_view text, const Statement& s) {
     Statement numbers(text, nullptr);
     const Color color = numbers.triple(channels);
     if (numbers.at_end()) return color;
-  } catch (const Fault&) {  // NOLINT(bugprone-empty-catch): its place is in the text, not in the line
+  } catch (const Fault&) {  // its place is in the text, not in the line
   }
   s.fail_value(quote(text) + " is not a colour; it needs three numbers from 0 to 1");
 }

@@ -20,7 +20,7 @@ void Interpreter::run(Input& input, const std::filesystem::path& path) {
   try {
     run_file(input, path);
     if (!has_statement_) input.fail(1, "the scene is empty; try the line: sphere center 0 0 0 radius 1");
-  } catch (const Stop&) {  // NOLINT(bugprone-empty-catch): the reason is among the errors
+  } catch (const Stop&) {  // the reason is among the errors
   } catch (const InputError& error) {
     errors_.insert(errors_.end(), error.diagnostics().begin(), error.diagnostics().end());
   }

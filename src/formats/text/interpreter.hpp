@@ -57,7 +57,7 @@ class Interpreter {
   Block& open(Block::Kind kind, const Statement& s);
   void close();
   void skip_block(bool stop_at_else);
-  void foresee_steps(double turns, const Statement& s);
+  void foresee_steps();
 
   void run_group(Statement& s);
   void run_define(Statement& s);

@@ -2,6 +2,7 @@
 // leaves the `end` its partner.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "interpreter.hpp"
@@ -82,30 +83,32 @@ void Interpreter::run_else(Statement& s) {
   s.finish();
 }
 
-/// Refuses at once loops that would reach the limit only after a long time.
-void Interpreter::foresee_steps(double turns, const Statement& s) {
-  double steps = turns;
+/// At the end of a loop's first turn: refuses at once what would reach the limit only after a long time.
+void Interpreter::foresee_steps() {
   const auto& blocks = file().blocks;
-  if (open_loops_ > 0) {
+  const Block& own = blocks.back();
+  double steps = own.loop.turns * static_cast<double>(file().line - own.line);
+  if (open_loops_ > 1) {
     // An inner loop that has come round again, no shorter than at first, is taken to go on so.
-    const auto [first, is_new] = first_turns_.try_emplace({file().script.name(), file().line}, turns);
-    for (auto outer = blocks.rbegin() + 1; !is_new && turns >= first->second && outer != blocks.rend();
-         ++outer) {
+    const auto [first, is_new] = first_turns_.try_emplace({file().script.name(), own.line}, own.loop.turns);
+    const bool steady = !is_new && own.loop.turns >= first->second;
+    double all_turns = 1;
+    for (auto outer = blocks.rbegin() + 1; steady && outer != blocks.rend(); ++outer) {
       if (outer->kind == Block::Kind::condition || outer->kind == Block::Kind::alternative) break;
-      if (outer->kind == Block::Kind::loop) steps *= outer->loop.turns - outer->loop.turn;
+      if (outer->kind == Block::Kind::loop) all_turns *= outer->loop.turns - outer->loop.turn;
     }
-    steps = std::max(turns, steps / 2);  // outer loops may still get shorter
+    steps *= open_loops_ > 2 ? std::max(1.0, all_turns / 2) : all_turns;  // a middle loop may yet get shorter
   }
   if (steps > max_steps) {
-    throw LimitFault{
-        {s.name_offset(), fmt::format("this loop would run more than the limit of {} lines", max_steps)}};
+    report({file().script.name(), own.line, own.column,
+            fmt::format("this loop would run more than the limit of {} lines", max_steps)});
+    throw Stop{};
   }
 }
 
 void Interpreter::run_for(Statement& s) {
   Block& block = open(Block::Kind::loop, s);
   skip_ = false;
-  const Statement start = s;
   const std::string name = read_variable_name(s);
   if (context_.variables.has(name) && context_.variables[name].counts_a_loop) {
     s.fail_value(quote(name) + " already counts the turns of an outer loop");
@@ -120,7 +123,6 @@ void Interpreter::run_for(Statement& s) {
   constexpr double slack = 1e-9;  // so that steps of 0.1 reach 0.3
   loop.turns = std::floor((last - loop.first) / loop.step + slack) + 1;
   if (loop.turns < 1) return;
-  foresee_steps(loop.turns, start);
 
   loop.counter = &context_.variables[name];
   *loop.counter = {.number = loop.first, .text = std::nullopt, .counts_a_loop = true};
@@ -133,6 +135,7 @@ void Interpreter::run_for(Statement& s) {
 void Interpreter::run_end(Statement& s) {
   if (file().blocks.empty()) s.fail("this 'end' closes no block");
   Loop& loop = file().blocks.back().loop;
+  if (loop.counter != nullptr && loop.turn == 0) foresee_steps();
   // After an error there will be no picture, and more turns would only repeat it.
   if (++loop.turn < loop.turns && errors_.empty() && s.at_end()) {
     loop.counter->number = loop.first + loop.turn * loop.step;

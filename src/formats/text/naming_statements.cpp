@@ -82,7 +82,7 @@ Variables::Variable read_value(Statement& s, Variables& variables, std::string_v
       s.fail_value("put a whole expression in brackets, and text in double quotes");
     }
   }
-  return {0, text};
+  return {text_code(text), text};
 }
 
 }  // namespace

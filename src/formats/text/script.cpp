@@ -10,6 +10,17 @@
 namespace raytrace::language {
 namespace {
 
+/// Text pasted from a web page holds no-break spaces. Outside quotes, each becomes two plain ones.
+void blank_no_break_spaces(std::string& text, char newline) {
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  if (text.find(no_break_space) == std::string::npos) return;
+  bool quoted = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    quoted = text[at] != newline && quoted != (text[at] == '"');
+    if (!quoted && std::string_view(text).substr(at).starts_with(no_break_space)) text[at] = text[at + 1] = ' ';
+  }
+}
+
 /// Returns the lines from the first one that has to run alone.
 Lines read_shapes(Lines lines, const Builder& builder, Batch& batch) {
   batch.spheres.reserve(lines.count);
@@ -29,12 +40,12 @@ Lines read_shapes(Lines lines, const Builder& builder, Batch& batch) {
 }
 
 /// Makes room for a file that goes on as it began. Pages that stay untouched cost nothing.
-template <class Shapes>
-void reserve_ahead(Shapes& shapes, std::size_t in_one_block, double blocks) {
+template <class Vector>
+void reserve_ahead(Vector& items, std::size_t in_one_block, double blocks) {
   const double expected =
       std::min(static_cast<double>(in_one_block) * blocks * 1.1, double{Builder::max_objects});
-  const std::size_t needed = shapes.size() + static_cast<std::size_t>(expected);
-  if (needed > shapes.capacity()) shapes.reserve(std::max(needed, 2 * shapes.capacity()));
+  const std::size_t needed = items.size() + static_cast<std::size_t>(expected);
+  if (needed > items.capacity()) items.reserve(std::max(needed, 2 * items.capacity()));
 }
 
 }  // namespace
@@ -51,6 +62,7 @@ void require_text(Input& input) {
 
 void Script::store(Lines lines) {
   Block& block = blocks_.emplace_back(Block{std::string(lines.text), lines});
+  blank_no_break_spaces(block.text, lines.newline);
   block.lines.text = block.text;
 }
 
@@ -84,7 +96,10 @@ void Script::read_shapes_ahead(Builder& builder) {
       const double blocks = std::exchange(bytes_ahead, 0) / static_cast<double>(lines.text.size());
       reserve_ahead(builder.group().spheres, batch->spheres.size(), blocks);
       reserve_ahead(builder.group().shapes, batch->shapes.size(), blocks);
+      auto& materials = builder.scene.materials;
+      const std::size_t old_materials = materials.size();
       builder.add(*batch);
+      reserve_ahead(materials, materials.size() - old_materials, blocks);
       put_off = rest.count > 0;
       if (put_off) store(rest);
     };

@@ -14,7 +14,7 @@ constexpr const char* comma_hint = "; a comma separates values, so write decimal
 /// What word processors, spreadsheets and other languages put where it does not belong.
 std::string character_hint(std::string_view word) {
   constexpr std::pair<std::string_view, const char*> hints[] = {
-      {"\xC2\xA0", "it holds a no-break space, where a plain one belongs"},
+      {"\x1B", "it holds a terminal's colour code"},
       {"\xE2\x88\x92", "write the minus sign as '-'"},
       {"\xE2\x80\x93", "write the dash as '-'"},
       {"\xE2\x80\x9C", "use straight double quotes"},

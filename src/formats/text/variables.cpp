@@ -34,10 +34,15 @@ std::string_view trimmed(std::string_view text) {
 
 Variables::Variable defined_as(const std::string& value) {
   const auto number = parse_number(trimmed(value));
-  return {number.value_or(0), number ? std::nullopt : std::optional(value), true};
+  return number ? Variables::Variable{*number, std::nullopt, true}
+                : Variables::Variable{text_code(value), value, true};
 }
 
 }  // namespace
+
+double text_code(std::string_view text) {
+  return std::ldexp(static_cast<double>(std::hash<std::string_view>()(text) | 1), 200);
+}
 
 Variables::Variables(const LoadOptions& options, LoadReport& report) : options_(options), report_(report) {
   variables_["frame"].number = options.frame;
@@ -89,13 +94,16 @@ const Variables::Compiled& Variables::compiled(std::string_view expression) {
   if (const auto found = compiled_.find(expression); found != compiled_.end()) return found->second;
   if (compiled_.size() >= most_compiled) compiled_.clear();
   std::vector<const Variable*> inputs;
+  std::list<double> texts;
   const auto lookup = [&](std::string_view name) -> const double* {
+    if (name.starts_with('"')) return &texts.emplace_back(text_code(name.substr(1, name.size() - 2)));
     const Variable* variable = use(name);
     return variable == nullptr ? nullptr : &inputs.emplace_back(variable)->number;
   };
   try {
     Expression made(expression, lookup, &random_state_);
-    return compiled_.emplace(expression, Compiled{std::move(made), std::move(inputs)}).first->second;
+    return compiled_.emplace(expression, Compiled{std::move(made), std::move(inputs), std::move(texts)})
+        .first->second;
   } catch (const ExpressionError& error) {
     if (error.unknown_name.empty()) throw;
     std::string hint = did_you_mean_key(error.unknown_name, variables_);
@@ -112,7 +120,7 @@ bool Variables::reads(std::string_view expression, const Variable& variable) {
 double Variables::evaluate(std::string_view expression) {
   const Compiled& code = compiled(expression);
   for (const Variable* input : code.inputs) {
-    if (!input->text) continue;
+    if (!input->text || !code.texts.empty()) continue;
     const bool comma = input->text->find(',') != std::string::npos;
     throw ExpressionError(fmt::format("a variable here holds the text {}, which is not a number{}",
                                       quote(*input->text), comma ? "; write a decimal comma as a point" : ""),

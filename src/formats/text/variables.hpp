@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <map>
 #include <optional>
 #include <string>
@@ -16,11 +17,14 @@
 
 namespace raytrace::language {
 
+/// Stands for a text in comparisons. It is far too large to pass for a coordinate or a light.
+double text_code(std::string_view text);
+
 /// A scene's variables, and the expressions that read them. Faults are ExpressionErrors.
 class Variables {
  public:
   struct Variable {
-    double number = 0;
+    double number = 0;                ///< for a text, its `text_code`
     std::optional<std::string> text;  ///< if it is not a number
     bool from_options = false;        ///< `-D` gave it its value
     bool counts_a_loop = false;
@@ -58,6 +62,7 @@ class Variables {
   struct Compiled {
     Expression expression;
     std::vector<const Variable*> inputs;
+    std::list<double> texts;  ///< the codes of those that it compares with
   };
   struct Hash : std::hash<std::string_view> {
     using is_transparent = void;

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <random>
+#include <sstream>
 #include <thread>
 
 #include "loading.hpp"
@@ -16,6 +17,9 @@ namespace raytrace::testing {
 namespace {
 
 constexpr const char* triangle_obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+
+/// A TGA file of one red pixel.
+constexpr std::string_view red_pixel("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x18\0\0\0\xFF", 21);
 
 struct Files : ScratchFolder {
   Assets assets;
@@ -117,6 +121,41 @@ TEST_CASE("a named material replaces a mesh's own, and single values override th
 
   const Scene alone = files.load("m.obj");
   CHECK((alone.world.meshes.size() == 1 && alone.backdrop == Color(1) && !alone.camera.from));
+}
+
+TEST_CASE("a mesh's textures follow the scene's own, and a picture is shared") {
+  Files files;
+  files.write("red.tga", red_pixel);
+  files.write("m.mtl", "newmtl skin\nmap_Kd red.tga\n");
+  files.write("m.obj", "mtllib m.mtl\nusemtl skin\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+  files.write("scene.txt",
+              "texture t file \"red.tga\"\nsky file \"red.tga\" rotate 90 light 2\nfor i 1 3\nmesh file "
+              "\"m.obj\"\nend");
+  const Scene scene = files.load("scene.txt");
+  REQUIRE(scene.textures.size() == 2);
+  CHECK(scene.materials.at(scene.world.meshes.at(2).looks.back().material).color_texture == 1);
+  CHECK(scene.textures[0].image->bytes == std::vector<std::uint8_t>{255, 0, 0});
+  CHECK((scene.sky->map == scene.textures[0].image && scene.sky->nadir == Color(2) &&
+         scene.sky->rotation == 90));
+}
+
+TEST_CASE("the scenes in the manual load") {
+  Files files;
+  for (const char* picture : {"oak.png", "meadow.hdr"}) files.write(picture, red_pixel);
+  for (const char* mesh : {"models/teapot.obj", "cloth/0000.obj"}) files.write(mesh, triangle_obj);
+  files.write("studio.txt", "sky color 1 1 1");
+  for (const char* page : {"scene-format.md", "scripting.md"}) {
+    std::stringstream stream;
+    stream << std::ifstream(std::filesystem::path(RAYTRACE_SOURCE_DIR) / "docs" / page).rdbuf();
+    const std::string text = stream.str();
+    const std::string fence = "```scene\n";
+    REQUIRE(has(text, fence));
+    for (std::size_t at = 0; (at = text.find(fence, at)) != std::string::npos;) {
+      at += fence.size();
+      files.write("example.txt", text.substr(at, text.find("```", at) - at));
+      CHECK(files.errors("example.txt").empty());
+    }
+  }
 }
 
 TEST_CASE("a mesh loads once, again when it changes, and is let go when unused") {

@@ -31,6 +31,9 @@ TEST_CASE("loops include their last value") {
 TEST_CASE("if and else choose a branch") {
   CHECK(shown("for i 1 3\nif (i % 2)\nshow (i)\nelse\nif 0\nshow 8\nelse\nshow 0\nend\nend\nend") ==
         Numbers{1, 0, 3});
+  const std::string by_text = "set style day\nif (style == \"night\")\nshow 1\nelse\nshow 2\nend";
+  CHECK(shown(by_text) == Numbers{2});
+  CHECK(shown(by_text, {.definitions = {{"style", "night"}}}) == Numbers{1});
   CHECK(has(errors_in("if 1\nelse\nelse\nend"), "scene.txt:3:1:"));
 }
 
@@ -107,6 +110,11 @@ TEST_CASE("faults in scripts are explained") {
   }
 }
 
+TEST_CASE("a long loop that seldom runs is within the limit") {
+  CHECK(shown("for i 1 2e4\nif (i < 3)\nfor j 1 2e4\nend\nshow (j)\nend\nend") == Numbers{2e4, 2e4});
+  CHECK(shown("for i 1 2e4\nfor j 1 (2e4 / i)\nend\nend\nshow (i)") == Numbers{2e4});
+}
+
 TEST_CASE("scripts past a limit are refused") {
   std::string groups;
   std::string copies = "define d0\nsphere center 0 0 0 radius 1\nend\n";
@@ -119,6 +127,7 @@ TEST_CASE("scripts past a limit are refused") {
            std::string("for i -1e308 1e308\nend"),
            std::string("for i 1 1e6\nfor j 1 1e6\nend\nend"),
            std::string("for a 1 99\nfor b 1 99\nfor c 1 99\nfor d 1 99\nfor f 1 99\nend\nend\nend\nend\nend"),
+           std::string("for i 1 1e4\nfor j 1 1e4\nbox min 0 0 0 max 1 1 1\nend\nend"),
            groups,
            copies,
        }) {

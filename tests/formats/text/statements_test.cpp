@@ -131,6 +131,7 @@ TEST_CASE("a file reads the same however it was typed or saved") {
            "\xEF\xBB\xBFsphere center 0 3 -4 radius 0.5 light 100\r\n\xEF\xBB\xBF"
            "box min 0 0 0 max 1 1 1\r\n",
            "sphere center 0 3 -4 radius 0.5 light 100\rbox min 0 0 0 max 1 1 1\r",
+           "sphere\u00A0center 0 3 -4 radius 0.5 light 100 # 5\"\nbox min 0\u00A00 0 max 1 1 1\u00A0",
            "SPHERE Center 0, +3., -4 RADIUS .5 LIGHT 1.0E+02\nBox min 0,0,0 max 1,1,1",
            "# Größe\n\n\tsphere\tcenter 0 3 -4 radius 0.5 light 100# note\n,,,\nbox,min,0,0,0,max,1,1,1,,\n",
        }) {
