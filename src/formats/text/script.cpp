@@ -17,7 +17,8 @@ void blank_no_break_spaces(std::string& text, char newline) {
   bool quoted = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
     quoted = text[at] != newline && quoted != (text[at] == '"');
-    if (!quoted && std::string_view(text).substr(at).starts_with(no_break_space)) text[at] = text[at + 1] = ' ';
+    if (!quoted && std::string_view(text).substr(at).starts_with(no_break_space))
+      text[at] = text[at + 1] = ' ';
   }
 }
 
