@@ -28,7 +28,7 @@ BigVector<float> interleaved(const Film& film, Channel first, float low, float h
 /// The layer goes in premultiplied, like its guides, so its edges look like any other smooth edge.
 void denoise_lit(Film& film, std::span<float> albedo, std::span<float> normal) {
   BigVector<float> color = interleaved(film, Channel::red, 0, std::numeric_limits<float>::max());
-  run_oidn({film.width(), film.height(), color, albedo, normal, true});
+  run_oidn({film.width(), film.height(), color, albedo, normal});
   std::vector<float> cover(film.width());
   for (int y = 0; y < film.height(); ++y) {
     read_lit_cover(film, y, cover);
@@ -56,7 +56,7 @@ void denoise_shadow(Film& film, std::span<float> normal) {
       std::fill_n(&albedo[3 * i], 3, cover[i]);
     }
   }
-  run_oidn({film.width(), film.height(), color, albedo, normal, false});
+  run_oidn({film.width(), film.height(), color, albedo, normal});
   for (std::size_t i = 0; i < cover.size(); ++i) {
     const float smooth = (color[3 * i] + color[3 * i + 1] + color[3 * i + 2]) / 3;
     film.plane(Channel::catcher_open)[i] = 1;
@@ -70,6 +70,9 @@ void denoise(Film& film) {
   if (!film.has(Channel::albedo_red) || !film.has(Channel::normal_x)) {
     throw Error("the render holds no albedo and normals to guide the denoiser");
   }
+  // With so few neighbours to go by, the network changes even a flat colour.
+  constexpr int shortest_side = 16;
+  if (std::min(film.width(), film.height()) < shortest_side) return;
   BigVector<float> albedo = interleaved(film, Channel::albedo_red, 0, 1);
   BigVector<float> normal = interleaved(film, Channel::normal_x, -1, 1);
   denoise_lit(film, albedo, normal);

@@ -66,7 +66,7 @@ void run_oidn(const NoisyImage& image) {
   attach("albedo", image.albedo);
   attach("normal", image.normal);
   attach("output", image.color);
-  OIDN(oidnSetFilterBool)(filter.get(), "hdr", image.is_radiance);
+  OIDN(oidnSetFilterBool)(filter.get(), "hdr", true);
   OIDN(oidnSetFilterInt)(filter.get(), "maxMemoryMB", 1024);  // larger pictures go in tiles
   OIDN(oidnCommitFilter)(filter.get());
   OIDN(oidnExecuteFilter)(filter.get());

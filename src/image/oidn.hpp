@@ -12,7 +12,6 @@ struct NoisyImage {
   std::span<float> color;
   std::span<float> albedo;  ///< from 0 to 1
   std::span<float> normal;
-  bool is_radiance;  ///< else the colour lies from 0 to 1
 };
 
 /// Denoises the colour in place. Throws as `require_denoiser` does, or if the library fails.

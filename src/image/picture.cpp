@@ -87,9 +87,7 @@ class Compositor {
     for (int x = 0; x < film_.width(); ++x) row.alpha[x] = bounded(1 - cover[x] + row.alpha[x], 0, 1);
     if (!for_display_) return;
     for (std::vector<float>& values : row.color) {
-      for (int x = 0; x < film_.width(); ++x) {
-        values[x] = row.alpha[x] > least_cover ? values[x] / row.alpha[x] : 0;
-      }
+      for (int x = 0; x < film_.width(); ++x) values[x] /= bounded(row.alpha[x], least_cover, 1);
     }
   }
 

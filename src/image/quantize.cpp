@@ -59,31 +59,32 @@ class Dither {
 };
 
 /// Only a gentle slope shows bands. Flat areas, edges and noise are rounded plainly.
-inline std::uint8_t rounded(const float* levels, const float* above, const float* dither, int x) {
+RAYTRACE_WIDE_LOOPS void round_levels(const float* levels, const float* above, const float* dither, int width,
+                                      std::uint8_t* codes) {
   constexpr float flat = 5e-4F;  // levels per pixel; just above the rounding error of a pixel's mean
   constexpr float steep = 1;
-  const float slope = std::max(std::abs(levels[x] - levels[x + 1]), std::abs(levels[x] - above[x]));
-  const float dithered = dither[x];
-  const float gentle = slope < steep ? dithered : 0.5F;
-  return static_cast<std::uint8_t>(static_cast<int>(levels[x] + (slope > flat ? gentle : 0.5F)));
-}
-
-template <int Channels>
-[[gnu::always_inline]] inline void interleave(const Levels& levels, const Levels& above, const float* dither,
-                                              int width, std::uint8_t* __restrict pixels) {
   for (int x = 0; x < width; ++x) {
-    for (int c = 0; c < Channels; ++c) {
-      pixels[Channels * x + c] = rounded(levels[c].data(), above[c].data(), dither, x);
-    }
+    const float across = std::abs(levels[x] - levels[x + 1]);
+    const float down = std::abs(levels[x] - above[x]);
+    const float slope = across > down ? across : down;
+    const float dithered = dither[x];
+    const float offset = slope > flat && slope < steep ? dithered : 0.5F;
+    codes[x] = static_cast<std::uint8_t>(static_cast<int>(levels[x] + offset));
   }
 }
 
-RAYTRACE_WIDE_LOOPS void round_row(const Levels& levels, const Levels& above, const float* dither,
-                                   const RowSource& source, std::uint8_t* pixels) {
-  if (source.has_alpha) {
-    interleave<4>(levels, above, dither, source.width, pixels);
+/// `codes` holds one channel's row after another's.
+RAYTRACE_WIDE_LOOPS void interleave(const std::uint8_t* codes, std::size_t width, bool has_alpha,
+                                    std::uint8_t* pixels) {
+  // Only a constant number of channels is vectorised.
+  if (has_alpha) {
+    for (std::size_t x = 0; x < width; ++x) {
+      for (int c = 0; c < 4; ++c) pixels[4 * x + c] = codes[c * width + x];
+    }
   } else {
-    interleave<3>(levels, above, dither, source.width, pixels);
+    for (std::size_t x = 0; x < width; ++x) {
+      for (int c = 0; c < 3; ++c) pixels[3 * x + c] = codes[c * width + x];
+    }
   }
 }
 
@@ -98,11 +99,16 @@ BigVector<std::uint8_t> quantize(const RowSource& source) {
     Row row(source.width);
     Levels levels;
     Levels above;
+    std::vector<std::uint8_t> codes(stride);
     // The top row has none above it, and takes the one below.
     read_levels(source, band.begin() > 0 ? band.begin() - 1 : std::min(1, source.height - 1), row, above);
     for (int y = band.begin(); y < band.end(); ++y) {
       read_levels(source, y, row, levels);
-      round_row(levels, above, dither.row(y), source, &pixels[y * stride]);
+      for (int c = 0; c < source.channels(); ++c) {
+        round_levels(levels[c].data(), above[c].data(), dither.row(y), source.width,
+                     &codes[c * source.width]);
+      }
+      interleave(codes.data(), source.width, source.has_alpha, &pixels[y * stride]);
       std::swap(levels, above);
     }
   });

@@ -62,15 +62,19 @@ void clamp_layer(ColorRow& color, const float* cover) {
   }
 }
 
-}  // namespace
-
 // Flattened, as only a loop without calls is vectorised.
-[[gnu::flatten]] void tone_map_layer(ToneMap tone_map, ColorRow& color, const float* cover) {
+[[gnu::flatten]] RAYTRACE_WIDE_LOOPS void map_by_kind(ToneMap tone_map, ColorRow& color, const float* cover) {
   switch (tone_map) {
     case ToneMap::none: return clamp_layer(color, cover);
     case ToneMap::neutral: return map_layer(color, cover, [](Rgb in) { return neutral(in); });
     case ToneMap::filmic: return map_layer(color, cover, [](Rgb in) { return filmic(in); });
   }
+}
+
+}  // namespace
+
+void tone_map_layer(ToneMap tone_map, ColorRow& color, const float* cover) {
+  map_by_kind(tone_map, color, cover);
 }
 
 }  // namespace raytrace

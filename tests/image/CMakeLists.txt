@@ -1,0 +1,11 @@
+find_package(Stb REQUIRED)
+find_package(tinyexr REQUIRED)
+find_package(ZLIB REQUIRED)
+raytrace_tests(image raytrace_image Stb::stb tinyexr::tinyexr ZLIB::ZLIB)
+
+get_target_property(has_denoiser raytrace_image HAS_DENOISER)
+add_test(NAME denoise COMMAND image_tests "[denoiser]")
+if(NOT has_denoiser)
+  set_tests_properties(denoise PROPERTIES DISABLED TRUE)
+  add_test(NAME denoise_refused COMMAND image_tests "[no-denoiser]")
+endif()
