@@ -12,7 +12,7 @@ struct Rgb {
 };
 
 /// Khronos PBR Neutral, from the equations of its specification.
-Rgb neutral(Rgb in) {
+[[gnu::always_inline]] inline Rgb neutral(Rgb in) {
   constexpr float fresnel = 0.04F;
   constexpr float knee = 0.8F - fresnel;
   constexpr float desaturation = 0.15F;
@@ -28,7 +28,7 @@ Rgb neutral(Rgb in) {
 }
 
 /// Stephen Hill's fit of the ACES rendering and sRGB output transforms.
-Rgb filmic(Rgb in) {
+[[gnu::always_inline]] inline Rgb filmic(Rgb in) {
   const auto curve = [](float light) {
     const float v = 1.5F * light;  // keeps middle grey where it is without a tone map
     return (v * (v + 0.0245786F) - 0.000090537F) / (v * (0.983729F * v + 0.432951F) + 0.238081F);
@@ -40,8 +40,9 @@ Rgb filmic(Rgb in) {
           -0.00327F * r - 0.07276F * g + 1.07602F * b};
 }
 
-template <class Map>
-void map_layer(ColorRow& color, const float* cover, Map map) {
+/// Inlined with its map into each version of the caller, as only a loop without calls is vectorised.
+template <ToneMap Kind>
+[[gnu::always_inline]] inline void map_layer(ColorRow& color, const float* cover) {
   constexpr float blinding = 1e9F;  // white under every map, and its square is still a float
   float* red = color[0].data();
   float* green = color[1].data();
@@ -49,7 +50,8 @@ void map_layer(ColorRow& color, const float* cover, Map map) {
   for (std::size_t x = 0; x < color[0].size(); ++x) {
     const float share = bounded(cover[x], least_cover, 1);
     const auto own = [scale = 1 / share](float value) { return bounded(value * scale, 0, blinding); };
-    const Rgb mapped = map(Rgb{own(red[x]), own(green[x]), own(blue[x])});
+    const Rgb in{own(red[x]), own(green[x]), own(blue[x])};
+    const Rgb mapped = Kind == ToneMap::neutral ? neutral(in) : filmic(in);
     red[x] = bounded(mapped.r, 0, 1) * share;
     green[x] = bounded(mapped.g, 0, 1) * share;
     blue[x] = bounded(mapped.b, 0, 1) * share;
@@ -62,12 +64,11 @@ void clamp_layer(ColorRow& color, const float* cover) {
   }
 }
 
-// Flattened, as only a loop without calls is vectorised.
-[[gnu::flatten]] RAYTRACE_WIDE_LOOPS void map_by_kind(ToneMap tone_map, ColorRow& color, const float* cover) {
+RAYTRACE_WIDE_LOOPS void map_by_kind(ToneMap tone_map, ColorRow& color, const float* cover) {
   switch (tone_map) {
     case ToneMap::none: return clamp_layer(color, cover);
-    case ToneMap::neutral: return map_layer(color, cover, [](Rgb in) { return neutral(in); });
-    case ToneMap::filmic: return map_layer(color, cover, [](Rgb in) { return filmic(in); });
+    case ToneMap::neutral: return map_layer<ToneMap::neutral>(color, cover);
+    case ToneMap::filmic: return map_layer<ToneMap::filmic>(color, cover);
   }
 }
 

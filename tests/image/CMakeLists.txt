@@ -1,7 +1,6 @@
 find_package(Stb REQUIRED)
-find_package(tinyexr REQUIRED)
 find_package(ZLIB REQUIRED)
-raytrace_tests(image raytrace_image Stb::stb tinyexr::tinyexr ZLIB::ZLIB)
+raytrace_tests(image raytrace_image Stb::stb raytrace_tinyexr ZLIB::ZLIB)
 
 get_target_property(has_denoiser raytrace_image HAS_DENOISER)
 add_test(NAME denoise COMMAND image_tests "[denoiser]")
