@@ -77,14 +77,6 @@ const Variables::Variable* Variables::use(std::string_view name) {
   return &found->second;
 }
 
-std::vector<std::pair<std::string, double>> Variables::numbers() const {
-  std::vector<std::pair<std::string, double>> numbers;
-  for (const auto& [name, variable] : variables_) {
-    if (!variable.text) numbers.emplace_back(name, variable.number);
-  }
-  return numbers;
-}
-
 bool Variables::holds_text(std::string_view expression) const {
   const auto found = variables_.find(trimmed(expression));
   return found != variables_.end() && found->second.text;

@@ -40,8 +40,6 @@ class Variables {
   Variable& operator[](std::string_view name);
   /// Null for an unknown name. Counts as a use.
   const Variable* use(std::string_view name);
-  /// The variables that hold numbers.
-  std::vector<std::pair<std::string, double>> numbers() const;
 
   /// Whether the expression is just a variable that holds text.
   bool holds_text(std::string_view expression) const;

@@ -128,8 +128,7 @@ TEST_CASE("a define is drawn only through its instances") {
 TEST_CASE("a file reads the same however it was typed or saved") {
   const Scene clean = parse("sphere center 0 3 -4 radius 0.5 light 100\nbox min 0 0 0 max 1 1 1\n");
   for (const char* text : {
-           "\xEF\xBB\xBFsphere center 0 3 -4 radius 0.5 light 100\r\n\xEF\xBB\xBF"
-           "box min 0 0 0 max 1 1 1\r\n",
+           "\uFEFFsphere center 0 3 -4 radius 0.5 light 100\r\n\uFEFFbox min 0 0 0 max 1 1 1\r\n",
            "sphere center 0 3 -4 radius 0.5 light 100\rbox min 0 0 0 max 1 1 1\r",
            "sphere\u00A0center 0 3 -4 radius 0.5 light 100 # 5\"\nbox min 0\u00A00 0 max 1 1 1\u00A0",
            "SPHERE Center 0, +3., -4 RADIUS .5 LIGHT 1.0E+02\nBox min 0,0,0 max 1,1,1",
@@ -184,7 +183,7 @@ TEST_CASE("each fault gets its place and its cause") {
       {"  group", 3, "no 'end'"},
   };
   for (const auto& [line, column, words] : cases) {
-    const std::string errors = errors_in(ball + "\n" + line + "\n");
+    const std::string errors = errors_in(fmt::format("{}\n{}\n", ball, line));
     INFO(line << "\n" << errors);
     CHECK(errors.starts_with(fmt::format("scene.txt:2:{}: error: ", column)));
     CHECK(has(errors.substr(0, errors.find('\n')), words));
