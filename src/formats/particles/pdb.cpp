@@ -20,7 +20,12 @@ std::string_view field(std::string_view line, std::size_t first, std::size_t las
 Record record_of(const Input& input, const Line& line) {
   const std::string name = lower_case(trim(line.text).substr(0, 6));
   const bool is_atom = name.starts_with("atom") || name.starts_with("heta");
-  if (is_atom && line.text.front() <= ' ') input.fail(line, {}, "an atom's record must start in column 1");
+  const std::string_view start = line.text.substr(0, 12);
+  const std::size_t shift = std::min(start.find("ATOM  "), start.find("HETATM"));
+  const bool is_shifted = is_atom ? start.front() <= ' ' : shift != std::string_view::npos;
+  if (is_shifted && !name.starts_with('#')) {
+    input.fail(line, {}, "an atom's record must start in column 1");
+  }
   if (is_atom) return name.front() == 'a' ? Record::atom : Record::hetero_atom;
   if (name == "cryst1") return Record::cell;
   if (name.starts_with("model")) return Record::model;
@@ -28,7 +33,7 @@ Record record_of(const Input& input, const Line& line) {
   const auto has_coordinate = [&](std::size_t first) {
     return field(line.text, first + 4, first + 4) == "." && parse_number(field(line.text, first, first + 7));
   };
-  if (name != "remark" && name != "sigatm" && has_coordinate(31) && has_coordinate(39) &&
+  if (name != "remark" && !name.starts_with('#') && name != "sigatm" && has_coordinate(31) && has_coordinate(39) &&
       has_coordinate(47)) {
     input.fail(line, {}, "this line has coordinates, but does not start with ATOM or HETATM");
   }

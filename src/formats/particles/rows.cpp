@@ -40,6 +40,12 @@ const char* closing_quote(const char* at, const char* end) {
   return at;
 }
 
+/// The label of a row that a spreadsheet has worked out from the others.
+bool names_summary(std::string_view cell) {
+  constexpr std::array<std::string_view, 6> labels{"total", "totals", "grand total", "sum", "mean", "average"};
+  return cell.size() >= 3 && std::ranges::find(labels, lower_case(cell)) != labels.end();
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -110,8 +116,18 @@ void RowParser::fail_as_word(std::size_t column, const Line& line, std::string_v
       fmt::format("expected a number for '{}', found '{:.40}'{}", columns_[column].title, cell, hint));
 }
 
+void RowParser::refuse_spreadsheet_extras(std::size_t column, const Line& line, std::string_view cell) const {
+  if (column == 0 && names_summary(cell)) {
+    input_.fail(line, cell, "this row is a summary and no particle; remove it, or start it with '#'");
+  }
+  if (cell.starts_with('"') && std::ranges::count(line.text, '"') % 2 != 0) {
+    input_.fail(line, cell, "this quote is not closed; a cell cannot hold a line break");
+  }
+}
+
 void RowParser::set_cell(std::size_t column, const Line& line, std::string_view cell) {
   starts_[column] = cell.data();
+  if (dialect_.separator != ' ') refuse_spreadsheet_extras(column, line, cell);
   if (columns_[column].takes_words) {
     values_[column] = label_value(cell);
   } else if (const auto number = dialect_.number(cell)) {

@@ -150,6 +150,7 @@ TEST_CASE("no PDB atom is dropped or misread silently") {
   CHECK_STARTS(error_of("a.pdb", atom + std::string(atom).replace(33, 5, "oops!")),
                "2:34: expected a number");
   CHECK_STARTS(error_of("a.pdb", atom + " " + atom), "2:1: an atom's record");
+  CHECK_STARTS(error_of("a.pdb", atom + "> " + atom), "2:1: an atom's record");
   CHECK_STARTS(error_of("a.pdb", atom + pdb_atom("ATM", " N", "ALA", 1)), "2:1: this line has coordinates");
 }
 
@@ -218,6 +219,8 @@ TEST_CASE("a table that is faulty or ambiguous says why") {
   CHECK_STARTS(error_of("a.csv", "a,b,c,d\n1,2,3,4\n"), "1:1: cannot tell which columns");
   CHECK_STARTS(error_of("a.csv", "x,y,z,radius\n1,2,3,-1\n"), "2:7: a radius");
   CHECK_STARTS(error_of("a.csv", "x,y,z\n"), "1:1: found no rows");
+  CHECK_STARTS(error_of("a.csv", "id,x,y,z\n1,1,2,3\nTotal,1,2,3\n"), "3:1: this row is a summary");
+  CHECK_STARTS(error_of("a.csv", "x,y,z,note\n1,2,3,\"two\nlines\"\n4,5,6,a\n"), "2:7: this quote");
   CHECK_STARTS(error_of("a.csv", ""), "1:1: found no rows");
   CHECK_STARTS(error_of("a.csv", std::string("\xFF\xFEx\0,\0y\0", 8)),
                "1:1: this is a binary or UTF-16 file");

@@ -50,6 +50,7 @@ class RowParser {
 
  private:
   bool scan_plain_number(std::size_t column, std::optional<std::string_view>& rest);
+  void refuse_spreadsheet_extras(std::size_t column, const Line& line, std::string_view cell) const;
   [[noreturn]] void fail_as_word(std::size_t column, const Line& line, std::string_view cell) const;
 
   const Input& input_;
