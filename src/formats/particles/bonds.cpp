@@ -77,7 +77,7 @@ void add_bonds_of(std::uint32_t from, const Grid& grid, std::span<const Sphere> 
     }
     bonds.push_back({from, to});
   });
-  std::sort(bonds.begin() + first, bonds.end());
+  std::ranges::sort(bonds.begin() + first, bonds.end(), {}, &Bond::to);
 }
 
 }  // namespace

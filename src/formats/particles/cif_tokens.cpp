@@ -18,7 +18,7 @@ struct Bare : pegtl::plus<pegtl::not_one<' ', '\t', '\r'>> {};
 
 CifToken pop_token(Text& text) {
   const char* first = text.current();
-  const auto taken = [&] { return std::string_view(first, text.current()); };
+  const auto taken = [&] { return std::string_view(first, text.current() - first); };
   if (pegtl::parse<rules::tag>(text)) return {CifToken::Kind::tag, taken()};
   if (pegtl::parse<Keyword>(text)) return {CifToken::Kind::keyword, taken()};
   if (pegtl::parse<Quoted>(text)) return {CifToken::Kind::value, taken().substr(1, taken().size() - 2)};
@@ -28,17 +28,18 @@ CifToken pop_token(Text& text) {
 
 }  // namespace
 
-void split_cif_line(const Input& input, const Line& line, std::vector<CifToken>& tokens) {
+const char* split_cif_line(std::string_view line, std::vector<CifToken>& tokens) {
   tokens.clear();
-  Text text(line.text.data(), line.text.size(), "");
+  Text text(line.data(), line.size(), "");
   while (pegtl::parse<pegtl::opt<rules::whitespace>>(text) && !text.empty()) {
     const char* first = text.current();
     try {
       tokens.push_back(pop_token(text));
     } catch (const pegtl::parse_error&) {
-      input.fail(line, {first, 0}, "this quote is never closed");
+      return first;
     }
   }
+  return nullptr;
 }
 
 }  // namespace raytrace::particles

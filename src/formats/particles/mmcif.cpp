@@ -17,6 +17,11 @@ using Tokens = std::vector<CifToken>;
 
 constexpr std::string_view atom_prefix = "_atom_site.";
 
+void split(const Input& input, const Line& line, Tokens& tokens) {
+  const char* quote = split_cif_line(line.text, tokens);
+  if (quote != nullptr) input.fail(line, {quote, 1}, "this quote is never closed");
+}
+
 /// The next line that has tokens, which stays unread. A text field gives none: no atom needs one.
 std::optional<Line> peek_tokens(Input& input, Tokens& tokens) {
   bool in_text = false;
@@ -24,7 +29,7 @@ std::optional<Line> peek_tokens(Input& input, Tokens& tokens) {
     if (line->text.starts_with(';')) {
       in_text = !in_text;
     } else if (!in_text) {
-      split_cif_line(input, *line, tokens);
+      split(input, *line, tokens);
       if (!tokens.empty()) return line;
     }
     input.line();
@@ -128,7 +133,7 @@ class MmcifReader {
         line->text = joined_.append(" ").append(next->text);
         input.line();
       }
-      split_cif_line(input, *line, row_);
+      split(input, *line, row_);
     }
     if (row_.size() != tags_.size()) {
       input.fail(*line, {}, fmt::format("this atom has {} values for {} columns", row_.size(), tags_.size()));

@@ -66,7 +66,7 @@ class Painter {
       const double shade = frame_.shades[i];
       if (std::isnan(shade) || is_word(shade)) return unknown;
       const double place = range.low == range.high ? 0.5 : (shade - range.low) / (range.high - range.low);
-      return first + static_cast<std::uint32_t>(std::clamp(place, 0.0, 1.0) * (map_steps - 1) + 0.5);
+      return first + static_cast<std::uint32_t>(std::clamp(place * map_steps, 0.0, map_steps - 1.0));
     });
   }
 

@@ -33,8 +33,8 @@ Record record_of(const Input& input, const Line& line) {
   const auto has_coordinate = [&](std::size_t first) {
     return field(line.text, first + 4, first + 4) == "." && parse_number(field(line.text, first, first + 7));
   };
-  if (name != "remark" && !name.starts_with('#') && name != "sigatm" && has_coordinate(31) && has_coordinate(39) &&
-      has_coordinate(47)) {
+  if (name != "remark" && !name.starts_with('#') && name != "sigatm" && has_coordinate(31) &&
+      has_coordinate(39) && has_coordinate(47)) {
     input.fail(line, {}, "this line has coordinates, but does not start with ATOM or HETATM");
   }
   return Record::other;

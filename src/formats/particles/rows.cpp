@@ -42,7 +42,8 @@ const char* closing_quote(const char* at, const char* end) {
 
 /// The label of a row that a spreadsheet has worked out from the others.
 bool names_summary(std::string_view cell) {
-  constexpr std::array<std::string_view, 6> labels{"total", "totals", "grand total", "sum", "mean", "average"};
+  constexpr std::array<std::string_view, 6> labels{"total", "totals", "grand total",
+                                                   "sum",   "mean",   "average"};
   return cell.size() >= 3 && std::ranges::find(labels, lower_case(cell)) != labels.end();
 }
 

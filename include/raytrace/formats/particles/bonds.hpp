@@ -15,7 +15,7 @@ struct Bond {
   std::uint32_t from;
   std::uint32_t to;  ///< the higher index
 
-  auto operator<=>(const Bond&) const = default;
+  bool operator==(const Bond&) const = default;
 };
 
 /// All pairs that are no farther apart than the sum of their reaches, in order, in linear time.

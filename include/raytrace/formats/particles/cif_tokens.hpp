@@ -4,8 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include "raytrace/formats/input/input.hpp"
-
 namespace raytrace::particles {
 
 struct CifToken {
@@ -15,7 +13,8 @@ struct CifToken {
   std::string_view text;  ///< without quotes; empty for the values `?` and `.`
 };
 
-/// Replaces `tokens` with those of a line outside any text field. Throws InputError.
-void split_cif_line(const Input& input, const Line& line, std::vector<CifToken>& tokens);
+/// Replaces `tokens` with those of a line outside any text field. Returns null, or the place of a quote that
+/// is never closed.
+[[nodiscard]] const char* split_cif_line(std::string_view line, std::vector<CifToken>& tokens);
 
 }  // namespace raytrace::particles

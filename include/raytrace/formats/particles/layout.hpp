@@ -16,11 +16,11 @@ constexpr std::size_t max_particles = 1'000'000'000;
 constexpr std::size_t max_columns = 10'000;
 
 struct Column {
-  /// `title` is the name as the file spells it. Columns that are known to name things always take words.
-  explicit Column(std::string_view title, bool words = false);
+  /// Columns that are known to name things always take words.
+  explicit Column(std::string_view spelling, bool words = false);
 
-  std::string title;
-  std::string name;  ///< fit for an expression: "c_pe_1" for "c_PE[1]", and "x" for "Position X (nm)"
+  std::string title;  ///< as the file spells it
+  std::string name;   ///< fit for an expression: "c_pe_1" for "c_PE[1]", and "x" for "Position X (nm)"
   bool takes_words = false;
 };
 
