@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "raytrace/image/film.hpp"
+#include "raytrace/render/tiles.hpp"
 #include "raytrace/scene/scene.hpp"
 
 namespace raytrace {
@@ -32,16 +33,6 @@ struct RenderOptions {
   int shard = 0;                ///< take only the tiles with `shard_of(tile) == shard`
   int shard_count = 1;
 };
-
-struct Rectangle {
-  int x, y, width, height;
-};
-
-/// The tiles of an image, in the order that numbers them.
-std::vector<Rectangle> tiles_of(int width, int height);
-
-/// Which shard, from 0, renders a tile. Costly regions are spread evenly.
-int shard_of(std::size_t tile, int shard_count);
 
 /// How far a tile has come. With the film's pixels, it is all that a render needs in order to go on.
 struct TileState {

@@ -57,6 +57,9 @@ struct Material {
 
   bool is_lamp() const { return light > 0; }
   bool is_glass() const { return !is_lamp() && transparent > 0; }
+  bool is_textured() const {
+    return (color_texture & specular_texture & roughness_texture & normal_texture) != no_texture;
+  }
   bool operator==(const Material&) const = default;
 };
 

@@ -40,13 +40,14 @@ struct Camera {
   std::optional<double> focus;  ///< distance of the sharp plane; that of `at` if unset
 };
 
-/// The radiance of rays that leave the scene: a gradient along y, times the map if there is one.
+/// The radiance of rays that leave the scene: a gradient along `up`, times the map if there is one.
 struct Sky {
   Color zenith{0};
   Color horizon{0};
   Color nadir{0};
   std::shared_ptr<const Bitmap> map;  ///< equirectangular, with its middle toward -z
   double rotation = 0;                ///< of the map, in degrees, anticlockwise seen from +y
+  glm::dvec3 up{0, 1, 0};             ///< of the gradient, unit length
 };
 
 struct Sun {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "raytrace/kernel/data/lights.hpp"
+#include "raytrace/kernel/sampler.hpp"
+#include "raytrace/kernel/shapes/ray.hpp"
+
+namespace raytrace::RAYTRACE_ISA {
+
+/// A direction from a point toward some light.
+struct LightSample {
+  Vec direction;
+  Float limit;  ///< a shadow ray ends here, just short of the light
+  Vec light;    ///< what a white surface that faces it would show: radiance / (pi × density)
+  /// One over the density, which weighs this sample against a bounce that finds the same light. Any value
+  /// is unbiased if both agree on it, so it leaves out the chance of picking the lamp.
+  Float spread;
+};
+
+/// The spread of a light that only bounces find.
+constexpr float never_sampled = 1e30F;
+
+/// Needs `random()` only if the sun has a size.
+template <class Random>
+RAYTRACE_INLINE LightSample sample_sun(const SunData& sun, Random random) {
+  if (sun.cone == 0) return {splat(sun.direction), endless, splat(sun.light), 0};
+  const Vec direction = basis_around(splat(sun.direction)).combine(cone_direction(random(), sun.cone));
+  return {direction, endless, splat(sun.light) / (1 - sun.cone / 2), 0};  // over the disc's mean cosine
+}
+
+}  // namespace raytrace::RAYTRACE_ISA

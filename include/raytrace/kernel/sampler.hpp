@@ -1,0 +1,77 @@
+// Owen-scrambled Sobol points (Burley 2020), and ways to spread them over shapes.
+#pragma once
+
+#include "raytrace/lanes/math.hpp"
+
+namespace raytrace::RAYTRACE_ISA {
+
+RAYTRACE_INLINE Int hash(Int a) {
+  a = (a ^ (a >> 16)) * 0x21F0AAAD;
+  a = (a ^ (a >> 15)) * 0x735A2D97;
+  return a ^ (a >> 15);
+}
+
+/// Flips each bit by a hash of the bits below it (Laine and Karras 2011, with Vegdahl's constants).
+RAYTRACE_INLINE Int scramble(Int a, Int seed) {
+  a = a ^ (a * 0x3D20ADEA);
+  a = (a + seed) * ((seed >> 16) | 1);
+  a = a ^ (a * 0x05526C56);
+  return a ^ (a * 0x53A22864);
+}
+
+/// From 0 to just below 1.
+RAYTRACE_INLINE Float unit_float(Int bits) { return to_float(bits >> 8) * 0x1p-24F; }
+
+/// What a pair of random numbers is for. Each surface along a path has its own pairs.
+enum class Purpose { lens, light, bounce, choice, sky, count };
+
+/// A sample's numbers depend on its pixel and its index alone, whichever thread or run takes it.
+struct Sampler {
+  Int seed;  ///< of the pixel
+  Int index;
+
+  /// Where the sample lies in its pixel.
+  RAYTRACE_INLINE Point2 in_pixel() const { return sobol(index, seed); }
+
+  RAYTRACE_INLINE Point2 pair(Purpose purpose, Int step) const {
+    const Int pair_number = step * static_cast<int>(Purpose::count) + (static_cast<int>(purpose) + 1);
+    const Int key = hash(seed + pair_number * 0x9E3779B9);
+    // Each pair visits its points in an order of its own, which keeps pairs independent.
+    return sobol(reverse_bits(scramble(reverse_bits(index), key)), key);
+  }
+
+ private:
+  RAYTRACE_INLINE static Point2 sobol(Int point, Int key) {
+    // The second dimension's matrix is Pascal's triangle modulo 2, which factors into five shifts.
+    Int second = point ^ (point >> 16);
+    second = second ^ ((second >> 8) & 0x00FF00FF);
+    second = second ^ ((second >> 4) & 0x0F0F0F0F);
+    second = second ^ ((second >> 2) & 0x33333333);
+    second = second ^ ((second >> 1) & 0x55555555);
+    const Int mixed = key ^ (key >> 13);
+    return {unit_float(reverse_bits(scramble(point, mixed * 0x2C1B3C6D))),
+            unit_float(reverse_bits(scramble(second, (mixed >> 7 | mixed << 25) * 0x297A2D39)))};
+  }
+};
+
+RAYTRACE_INLINE Point2 in_disk(Point2 random) {
+  const Point2 rim = on_circle(random.y);
+  const Float radius = sqrt(random.x);
+  return {rim.x * radius, rim.y * radius};
+}
+
+/// A direction around +z with density cosine / pi.
+RAYTRACE_INLINE Vec cosine_direction(Point2 random) {
+  const Point2 base = in_disk(random);
+  return {base.x, base.y, sqrt(1 - random.x)};
+}
+
+/// An even direction within the cone around +z where 1 - cosine is below `cone`; 2 is the whole sphere.
+RAYTRACE_INLINE Vec cone_direction(Point2 random, Float cone) {
+  const Point2 rim = on_circle(random.y);
+  const Float drop = random.x * cone;
+  const Float sine = sqrt(drop * (2 - drop));
+  return {rim.x * sine, rim.y * sine, 1 - drop};
+}
+
+}  // namespace raytrace::RAYTRACE_ISA

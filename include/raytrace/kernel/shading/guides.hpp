@@ -1,0 +1,40 @@
+// What the camera sees first, unlit: for the passes and the denoiser.
+#pragma once
+
+#include "raytrace/kernel/shading/tracer.hpp"
+
+namespace raytrace::RAYTRACE_ISA {
+
+RAYTRACE_INLINE void tally_identity(Tracer& tracer, const Path& path, const Hit& hit, const Surface& surface,
+                                    Mask mask) {
+  const SceneData& scene = tracer.scene;
+  const Mask placed = mask & (hit.instance > -1);
+  Int object = surface.object;
+  if (any(placed))
+    object = select(placed, fetch(scene.geometry.instances.looks, hit.instance, placed).object, object);
+  const Float depth = dot(surface.point, splat(scene.camera.forward)) + scene.camera.start_depth;
+  tracer.tally.add(Channel::depth, path.slot, depth * scene.geometry.unit, mask);
+  tracer.tally.add(Channel::object, path.slot, to_float(object), mask);
+}
+
+RAYTRACE_OUTLINE void step_guides(Tracer& tracer, Path& path, Media& media, Mask active) {
+  const SceneData& scene = tracer.scene;
+  Tally& tally = tracer.tally;
+  const auto add_albedo = [&](const Vec& color, Mask lanes) {
+    if (tally.has(Channel::albedo_red)) tally.add(Channel::albedo_red, path.slot, min(color, grey(1)), lanes);
+  };
+  const Hit hit = nearest_hit(scene.geometry, path.ray, endless, active);
+  add_albedo(background_of(scene.lights.sky, path), active & ~hit.found());
+  if (none(hit.found())) return;
+
+  const auto [surface, material] =
+      encounter(scene, path.ray, hit, beam_width(scene.camera, path, hit.distance), hit.found());
+  const Mask seen =
+      hit.found() & ~skip_hidden(tracer, path, media, hit, surface, hit.found() & material.is_lamp());
+  add_albedo(mix(material.base.color, grey(1), material.base.specular * (1 - material.base.transparent)),
+             seen);
+  if (tally.has(Channel::normal_x)) tally.add(Channel::normal_x, path.slot, surface.shading, seen);
+  if (tally.has(Channel::depth)) tally_identity(tracer, path, hit, surface, seen);
+}
+
+}  // namespace raytrace::RAYTRACE_ISA

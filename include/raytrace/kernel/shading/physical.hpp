@@ -1,0 +1,154 @@
+// `recursive` and `path` shading. They differ only in whether a matte surface sends the path on.
+#pragma once
+
+#include "raytrace/kernel/lights/direct_light.hpp"
+#include "raytrace/kernel/shading/tracer.hpp"
+
+namespace raytrace::RAYTRACE_ISA {
+
+/// Decides which of a surface's lobes are followed. A strong one always is. Weak ones share one random
+/// number, and go on with a chance in proportion to their weight (Russian roulette).
+class Roulette {
+ public:
+  RAYTRACE_INLINE Roulette(const Path& path, float least_weight) : path_(path), scale_(1 / least_weight) {}
+
+  /// Returns the lanes that go on, whose weights grow to make up for those that do not.
+  RAYTRACE_INLINE Mask play(Vec& weight, Mask mask) {
+    const Float chance = min(largest(weight) * scale_, 1);
+    mask &= chance > 0;
+    if (none(mask & (chance < 1))) return mask;
+    if (!has_random_) random_ = path_.sampler.pair(Purpose::choice, path_.history.steps()).y;
+    has_random_ = true;
+    const Mask won = mask & (random_ < chance);
+    random_ = select(mask & (chance < 1), random_ - chance + keep(won, Float(1)), random_);
+    weight = weight / chance;
+    return won;
+  }
+
+ private:
+  const Path& path_;
+  float scale_;
+  Float random_ = 0;
+  bool has_random_ = false;
+};
+
+/// Leaves the paths that go on from a surface on the stack. `media` ends up as that beyond the surface.
+template <bool bouncing>
+RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, const Surface& surface,
+                            const Lobes& lobes, Media& media, Mask mask, Mask may_scatter) {
+  Roulette roulette(path, tracer.scene.least_weight);
+  const bool needs_random = bouncing || any(lobes.rough | lobes.rough_coat);
+  const Point2 random =
+      needs_random ? path.sampler.pair(Purpose::bounce, path.history.steps()) : Point2{0, 0};
+  const auto reflect_by = [&](Vec weight, const Vec& start, auto bounce_of) {
+    Mask going = roulette.play(weight, may_scatter);
+    if (none(going)) return;
+    const Bounce bounce = bounce_of(weight);
+    going &= largest(bounce.weight) > 0;
+    tracer.waiting.push(continued(path, hit, start, bounce, path.history.after_reflecting()), media, going);
+  };
+
+  if (bouncing) {
+    reflect_by(path.weight * lobes.matte, surface.in_front() + surface.bulge,
+               [&](const Vec& weight) { return matte_bounce(weight, surface.shading, random); });
+  }
+  if (any(lobes.coat > 0)) {
+    reflect_by(path.weight * lobes.coat, surface.in_front(), [&](const Vec& weight) {
+      return Facet(lobes.normal, lobes.view, lobes.coat_roughness, lobes.rough_coat, random).mirrored(weight);
+    });
+  }
+  if (none(lobes.glass + lobes.mirror + lobes.metal > 0)) return;
+  const Facet facet(lobes.normal, lobes.view, lobes.roughness, lobes.rough, random);
+  const Lobes::Split split = lobes.split(facet.cosine());
+  reflect_by(path.weight * split.gloss, surface.in_front(),
+             [&](const Vec& weight) { return facet.mirrored(weight); });
+
+  if (none(split.passing > 0)) return;
+  const Mask bent = bends(lobes.boundary);
+  Bounce passage = facet.passed(path.weight * lobes.tint() * split.passing, lobes.boundary);
+  const Mask passing = roulette.play(passage.weight, may_scatter | (mask & ~bent));
+  if (none(passing)) return;
+  media.cross(surface, passing);
+  tracer.waiting.push(continued(path, hit, surface.behind(), passage, path.history.after_passing(bent)),
+                      media, passing);
+}
+
+RAYTRACE_OUTLINE void catch_shadows(Tracer& tracer, const Path& path, const Media& media,
+                                    const Surface& surface, Mask mask) {
+  const Lobes white =
+      lobes_of({{grey(1), 0, 0, 0}, {0, 0, 0, 0}}, {}, surface.normal, path.ray.direction, mask);
+  const SceneData& scene = tracer.scene;
+  const Vec open =
+      DirectLight<Lighting::open>(scene, surface, white, media, path.sampler, 0, mask).total(tracer.rays);
+  const Vec shadowed =
+      DirectLight<Lighting::shadowed>(scene, surface, white, media, path.sampler, 0, mask).total(tracer.rays);
+  tally_catcher(tracer, path, open, shadowed, mask);
+}
+
+RAYTRACE_INLINE Vec escaped_light(Tracer& tracer, const Path& path, Mask mask) {
+  const SkyData& sky = tracer.scene.lights.sky;
+  Vec radiance = background_of(sky, path);
+  const Mask shared = mask & (path.density < certain);
+  if (has_map(sky) && any(shared)) {
+    radiance =
+        radiance * (1 - keep(shared, light_share(sky_spread(sky.map, path.ray.direction), path.density)));
+  }
+  return less_layer(tracer.tally, Channel::background_red, path, radiance, mask);
+}
+
+RAYTRACE_INLINE Vec lamp_light(Tracer& tracer, const Path& path, const Hit& hit, const Surface& surface,
+                               Vec radiance, Mask mask) {
+  const Mask shared = mask & (path.density < certain);
+  if (any(shared)) {
+    const Float spread = lamp_spread(tracer.scene, path.ray.origin, hit, surface, shared);
+    radiance = radiance * (1 - keep(shared, light_share(spread, path.density)));
+  }
+  return less_layer(tracer.tally, Channel::lamp_red, path, radiance, mask);
+}
+
+/// The light that the masked hits send to their pixels, beyond what their branches will.
+template <bool bouncing>
+RAYTRACE_INLINE Vec surface_light(Tracer& tracer, const Path& path, Media& media, const Hit& hit, Mask mask) {
+  const SceneData& scene = tracer.scene;
+  Surface surface = surface_at(scene.geometry, path.ray, hit, mask);
+  const MaterialValues material =
+      material_at(scene, path.ray, hit, beam_width(scene.camera, path, hit.distance), mask, surface);
+
+  Vec light = grey(0);
+  const Mask lamps = mask & material.is_lamp();
+  if (any(lamps)) {
+    const Mask shown = lamps & ~skip_hidden(tracer, path, media, hit, surface, lamps);
+    light = lamp_light(tracer, path, hit, surface, material.glow(), shown);
+  }
+  const Mask catchers = has_flag(scene.materials, surface, shadow_catcher, mask & path.history.is_direct());
+  if (any(catchers)) catch_shadows(tracer, path, media, surface, catchers);
+  mask &= ~(lamps | catchers);
+  if (none(mask)) return light;
+
+  const Mask glass = mask & material.is_glass();
+  const Boundary boundary = any(glass) ? boundary_at(scene.materials, surface, media, glass) : Boundary{};
+  const Lobes lobes =
+      lobes_of(material, boundary, usable_normal(surface, path.ray.direction), path.ray.direction, mask);
+  const Mask may_scatter = mask & (path.history.bounces() < scene.depth);
+  constexpr Lighting lighting = bouncing ? Lighting::bouncing : Lighting::gathering;
+  DirectLight<lighting> direct(scene, surface, lobes, media, path.sampler, path.history.steps(), may_scatter);
+  light += path.weight * direct.total(tracer.rays);
+  branch<bouncing>(tracer, path, hit, surface, lobes, media, mask, may_scatter);
+  return light;
+}
+
+/// Takes a packet of paths to their next surfaces.
+template <bool bouncing>
+RAYTRACE_OUTLINE void step_physical(Tracer& tracer, Path& path, Media& media, Mask active) {
+  const SceneData& scene = tracer.scene;
+  const Hit hit = intersect<Find::nearest>(scene.geometry, path.ray, endless, active);
+  if (scene.materials.absorptions.size > 0) {
+    path.weight = path.weight * unabsorbed(scene.materials, media, hit.distance, active);
+  }
+  const Mask escaped = active & ~hit.found();
+  Vec light = any(escaped) ? escaped_light(tracer, path, escaped) : grey(0);
+  if (any(hit.found())) light += surface_light<bouncing>(tracer, path, media, hit, hit.found());
+  tracer.tally.add(Channel::red, path.slot, light, active);
+}
+
+}  // namespace raytrace::RAYTRACE_ISA

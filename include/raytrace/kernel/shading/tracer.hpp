@@ -1,0 +1,81 @@
+// What all the shading models share: a ray's way to the next surface, and the layers of the film.
+#pragma once
+
+#include "raytrace/kernel/lights/sky.hpp"
+#include "raytrace/kernel/shading/path.hpp"
+#include "raytrace/kernel/shading/tally.hpp"
+
+namespace raytrace::RAYTRACE_ISA {
+
+struct Tracer {
+  const SceneData& scene;
+  Tally tally;
+  PathStack waiting;
+  std::uint64_t rays = 0;
+};
+
+/// The width of the beam that a path stands for, at this distance along its ray.
+RAYTRACE_INLINE Float beam_width(const CameraData& camera, const Path& path, Float distance) {
+  return mul_add(path.travel + distance, camera.spread, camera.footprint);
+}
+
+/// What a path sees if it leaves the scene.
+RAYTRACE_INLINE Vec background_of(const SkyData& sky, const Path& path) {
+  const Vec radiance = sky_radiance(sky, path.ray.direction);
+  return sky.has_backdrop ? select(path.history.is_unreflected(), splat(sky.backdrop), radiance) : radiance;
+}
+
+/// Puts what the camera sees directly into a layer, if the film has it: `red` and the three channels after
+/// it. Returns the rest, by the path's weight.
+RAYTRACE_INLINE Vec less_layer(Tally& tally, Channel red, const Path& path, const Vec& radiance, Mask mask) {
+  const Vec seen = radiance * path.weight;
+  const Mask direct = mask & path.history.is_direct();
+  if (!tally.has(red) || none(direct)) return keep(mask, seen);
+  tally.add(red, path.slot, seen, direct);
+  tally.add(static_cast<Channel>(static_cast<int>(red) + 3), path.slot, Float(1), direct);
+  return keep(mask & ~direct, seen);
+}
+
+/// Sends the camera's rays on through hidden lamps, and returns their lanes.
+RAYTRACE_INLINE Mask skip_hidden(Tracer& tracer, const Path& path, const Media& media, const Hit& hit,
+                                 const Surface& surface, Mask lamps) {
+  const Mask hidden =
+      has_flag(tracer.scene.materials, surface, hidden_lamp, lamps & path.history.is_unreflected());
+  if (any(hidden)) {
+    tracer.waiting.push({{surface.behind(), path.ray.direction},
+                         path.weight,
+                         path.density,
+                         path.travel + hit.distance,
+                         path.sampler,
+                         path.history.after_nothing(),
+                         path.slot},
+                        media, hidden);
+  }
+  return hidden;
+}
+
+/// The path that goes on from `start` after a bounce.
+RAYTRACE_INLINE Path continued(const Path& path, const Hit& hit, const Vec& start, const Bounce& bounce,
+                               History history) {
+  return {{start, bounce.direction},
+          bounce.weight,
+          bounce.density,
+          path.travel + hit.distance,
+          path.sampler,
+          history,
+          path.slot};
+}
+
+RAYTRACE_INLINE Mask bends(const Boundary& boundary) { return ~boundary.pane & ~equal(boundary.eta, 1); }
+
+/// The camera sees the background through a shadow catcher, darkened by `blocked` out of `open`.
+RAYTRACE_INLINE void tally_catcher(Tracer& tracer, const Path& path, const Vec& open, const Vec& shadowed,
+                                   Mask mask) {
+  const auto brightness = [](const Vec& color) { return dot(color, {0.2126F, 0.7152F, 0.0722F}); };
+  less_layer(tracer.tally, Channel::background_red, path, background_of(tracer.scene.lights.sky, path), mask);
+  tracer.tally.add(Channel::catcher_cover, path.slot, Float(1), mask);
+  tracer.tally.add(Channel::catcher_open, path.slot, brightness(open), mask);
+  tracer.tally.add(Channel::catcher_blocked, path.slot, max(brightness(open - shadowed), 0), mask);
+}
+
+}  // namespace raytrace::RAYTRACE_ISA

@@ -1,0 +1,89 @@
+// What a search through a BVH is asked, and what it keeps.
+#pragma once
+
+#include "raytrace/kernel/shapes/ray.hpp"
+
+namespace raytrace::RAYTRACE_ISA {
+
+/// Children of a node. One ray is tested against all of them at once.
+constexpr int tree_width = lane_count < 4 ? 4 : lane_count;
+constexpr std::size_t node_size = node_array_count * tree_width;
+constexpr int stack_size = max_tree_depth * tree_width;
+
+/// Rounding may put a box's far side this much too near.
+constexpr float slab_slack = 1 + 0x1p-21F;
+
+enum class Find { nearest, any };
+
+enum ShapeKind : std::int32_t { plane_kind, sphere_kind, triangle_kind, quadric_kind };
+constexpr int kind_shift = 28;
+
+struct Hit {
+  /// To the nearest shape so far, or the ray's end. Negative in lanes that are not searching, or with
+  /// `Find::any` have finished.
+  Float distance;
+  Int shape = -1;     ///< kind << kind_shift | row; negative for none
+  Int instance = -1;  ///< row; negative for a shape of the world itself
+
+  RAYTRACE_INLINE Mask found() const { return shape > -1; }
+  RAYTRACE_INLINE Mask is(ShapeKind kind) const { return equal(shape >> kind_shift, static_cast<int>(kind)); }
+  RAYTRACE_INLINE Int row() const { return shape & ((1 << kind_shift) - 1); }
+
+  template <Find find>
+  RAYTRACE_INLINE void offer(Float candidate, std::int32_t candidate_shape) {
+    const Mask nearer = candidate < distance;
+    distance = select(nearer, find == Find::any ? -1 : candidate, distance);
+    shape = select(nearer, candidate_shape, shape);
+  }
+};
+
+struct Leaf {
+  int first, size;
+
+  RAYTRACE_INLINE explicit Leaf(Link link)
+      : first(~link >> leaf_size_bits), size((~link & ((1 << leaf_size_bits) - 1)) + 1) {}
+};
+
+/// A ray as slab tests want it: a side at `s` is met at distance s × inverse − scaled_origin.
+struct Slabs {
+  Vec inverse;
+  Vec scaled_origin;
+
+  RAYTRACE_INLINE explicit Slabs(const Ray& ray)
+      : inverse(inverse_of(ray.direction)), scaled_origin(ray.origin * inverse) {}
+  RAYTRACE_INLINE Slabs(const Vec& inverse_direction, const Vec& origin_times_inverse)
+      : inverse(inverse_direction), scaled_origin(origin_times_inverse) {}
+
+  RAYTRACE_INLINE Vec distances(const Vec& sides) const {
+    return {mul_sub(sides.x, inverse.x, scaled_origin.x), mul_sub(sides.y, inverse.y, scaled_origin.y),
+            mul_sub(sides.z, inverse.z, scaled_origin.z)};
+  }
+
+  /// Where `NodeArray::far_to_near` keeps this direction's order.
+  RAYTRACE_INLINE Int order_shift() const {
+    return keep(inverse.x < 0, Int(4)) | keep(inverse.y < 0, Int(8)) | keep(inverse.z < 0, Int(16));
+  }
+};
+
+/// Where the ray enters a box whose near and far sides lie at these distances, or infinity.
+RAYTRACE_INLINE Float box_entry(const Vec& near, const Vec& far, Float limit) {
+  const Float enter = max(max(near.x, near.y), max(near.z, 0));
+  return select(enter <= min(smallest(far) * slab_slack, limit), enter, infinity);
+}
+
+/// Some children of a node, far to near (Fuetterling et al. 2017).
+struct Children {
+  Int lanes;
+  int size;
+};
+
+/// The children whose `entry` is finite. `node` points at the first of those that the lanes hold.
+RAYTRACE_INLINE Children in_order(const float* node, Float entry, int order_shift) {
+  const Int order = (bits_as_int(load(node + far_to_near * tree_width)) >> order_shift) & (lane_count - 1);
+  const Mask entered = permute(entry, order) < infinity;
+  return {compress(order, entered), count(entered)};
+}
+
+RAYTRACE_INLINE Int links_of(const float* node) { return bits_as_int(load(node + links * tree_width)); }
+
+}  // namespace raytrace::RAYTRACE_ISA

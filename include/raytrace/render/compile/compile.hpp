@@ -1,0 +1,28 @@
+// From the scene's description to the flat arrays that the kernel reads.
+#pragma once
+
+#include <vector>
+
+#include "raytrace/kernel/kernel.hpp"
+#include "raytrace/render/compile/storage.hpp"
+#include "raytrace/scene/scene.hpp"
+
+namespace raytrace {
+
+struct CompiledScene {
+  kernel::SceneData data;
+  Storage storage;
+  bool has_lamps = false;
+  bool has_catcher = false;
+  /// Where the lamps' pieces are and how bright, for finding those that a pixel's first samples might miss.
+  struct Glint {
+    glm::vec3 center;
+    float radius, area, radiance;
+  };
+  std::vector<Glint> glints;
+};
+
+/// The scene has had its defaults applied. Throws Error if it is past a limit.
+CompiledScene compile(Scene scene, const kernel::Kernel& kernel);
+
+}  // namespace raytrace

@@ -1,0 +1,46 @@
+// A group's shapes, sorted into the kinds that the kernel traces and moved into its space.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "raytrace/render/compile/view.hpp"
+#include "raytrace/scene/extent.hpp"
+
+namespace raytrace {
+
+/// A mesh, or a box, quad or triangle as a mesh.
+struct TrianglePart {
+  const Mesh* mesh;
+  Placement placement;  ///< from the mesh's stored positions
+  std::span<const Look> looks;
+  Bounds bounds;  ///< of the stored positions
+  bool is_flat;
+  bool inside_out;         ///< its triangles run clockwise seen from outside; only known for glass
+  bool is_paired = false;  ///< each triangle at an even place and the next make a parallelogram
+
+  glm::vec3 corner(std::size_t triangle, int which) const {
+    return place(placement, mesh->positions[mesh->triangles[triangle][which]]);
+  }
+  std::uint32_t part_of(std::size_t triangle) const {
+    return mesh->triangle_parts.empty() ? 0 : mesh->triangle_parts[triangle];
+  }
+};
+
+struct Parts {
+  Space space;
+  std::span<const Sphere> spheres;  ///< still in scene space: a copy of millions would cost too much
+  std::vector<TrianglePart> triangles;
+  std::vector<Shape> quadrics;  ///< disks, cones and balls
+};
+
+/// The result refers to the group.
+///
+/// Surfaces that coincide would win by chance of rounding, so some move by a few rounding errors: glass
+/// swells into what it touches, and a flat lamp comes forward.
+Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials);
+
+/// How far a glass solid swells, if its coordinates in the kernel's space reach this far.
+double glass_swelling(double reach, std::uint32_t object);
+
+}  // namespace raytrace

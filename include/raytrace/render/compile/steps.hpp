@@ -1,0 +1,32 @@
+// The steps of `compile`, in their order.
+#pragma once
+
+#include "raytrace/render/compile/compile.hpp"
+#include "raytrace/render/compile/parts.hpp"
+
+namespace raytrace {
+
+/// Takes the spheres that serve as ground out of the world.
+std::vector<Sphere> take_giants(Group& world, const Space& space);
+
+void compile_materials(const Scene& scene, const Space& space, CompiledScene& compiled);
+void compile_sky(const Scene& scene, CompiledScene& compiled);
+void compile_lamps(const Scene& scene, const Parts& world, const std::vector<Sphere>& giants, int tree_width,
+                   CompiledScene& compiled);
+void compile_geometry(const Scene& scene, Parts world, const std::vector<Sphere>& giants, int tree_width,
+                      CompiledScene& compiled);
+
+/// `is_color` says that 8-bit values are sRGB.
+kernel::TextureData compile_image(const Bitmap& bitmap, bool is_color, Storage& storage);
+
+/// An emitter as the light tree sees it.
+struct Glow {
+  glm::vec3 low, high;
+  float power;
+};
+
+/// Returns the order in which the tree wants the emitters.
+BigVector<std::uint32_t> compile_light_tree(const std::vector<Glow>& glows, int tree_width,
+                                            CompiledScene& compiled);
+
+}  // namespace raytrace

@@ -1,0 +1,34 @@
+# Only Highway's headers are used.
+find_package(hwy REQUIRED)
+
+add_library(raytrace_kernel STATIC dispatch.cpp)
+target_include_directories(raytrace_kernel PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_link_libraries(raytrace_library INTERFACE raytrace_kernel)
+
+# raytrace_instruction_set(NAME LANES FLAG...) adds the kernel for one instruction set. The target
+# raytrace_lanes_NAME carries the settings for any other code that includes the kernel's headers.
+function(raytrace_instruction_set name lanes)
+  add_library(raytrace_lanes_${name} INTERFACE)
+  target_include_directories(raytrace_lanes_${name} INTERFACE "${PROJECT_SOURCE_DIR}/include")
+  target_include_directories(raytrace_lanes_${name} SYSTEM INTERFACE
+    $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(raytrace_lanes_${name} INTERFACE
+    RAYTRACE_ISA=${name} RAYTRACE_ISA_NAME="${name}" RAYTRACE_LANES=${lanes}
+    HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
+  # Always optimised: otherwise small library functions would be emitted with this set's instructions,
+  # and the linker might pick that copy for the whole program.
+  target_compile_options(raytrace_lanes_${name} INTERFACE -O2 -Wno-missing-braces -Wno-psabi ${ARGN})
+
+  add_library(raytrace_kernel_${name} OBJECT kernel.cpp)
+  target_link_libraries(raytrace_kernel_${name} PRIVATE raytrace_lanes_${name})
+  target_sources(raytrace_kernel PRIVATE $<TARGET_OBJECTS:raytrace_kernel_${name}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  raytrace_instruction_set(avx512 16 -march=x86-64-v4 -mprefer-vector-width=512 -DHWY_COMPILE_ONLY_STATIC)
+  raytrace_instruction_set(avx2 8 -march=x86-64-v3 -DHWY_COMPILE_ONLY_STATIC)
+  raytrace_instruction_set(sse4 4 -march=x86-64-v2 -DHWY_COMPILE_ONLY_STATIC)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  raytrace_instruction_set(neon 4 -DHWY_COMPILE_ONLY_STATIC)
+endif()
+raytrace_instruction_set(scalar 1 -DHWY_COMPILE_ONLY_SCALAR)

@@ -1,0 +1,2 @@
+raytrace_part(render)
+target_link_libraries(raytrace_render PUBLIC raytrace_scene PRIVATE raytrace_compile)

@@ -1,0 +1,2 @@
+raytrace_part(compile)
+target_link_libraries(raytrace_compile PUBLIC raytrace_scene raytrace_kernel)

@@ -1,0 +1,48 @@
+#include "raytrace/render/compile/bvh.hpp"
+#include "raytrace/render/compile/steps.hpp"
+
+namespace raytrace {
+
+BigVector<std::uint32_t> compile_light_tree(const std::vector<Glow>& glows, int tree_width,
+                                            CompiledScene& compiled) {
+  BigVector<Box> boxes(glows.size());
+  float strongest = 0;
+  for (std::size_t i = 0; i < glows.size(); ++i) {
+    boxes[i] = Box::of(glows[i].low, glows[i].high, i);
+    strongest = std::max(strongest, glows[i].power);
+  }
+  Tree tree = build_tree(std::move(boxes), tree_width, 1);
+
+  const std::size_t node_size = std::size_t{kernel::light_array_count} * tree_width;
+  float* nodes = compiled.storage.keep(BigVector<float>(tree.nodes.size() * node_size, 0));
+  std::vector<float> powers(tree.nodes.size());
+  for (std::size_t index = tree.nodes.size(); index-- > 0;) {
+    const TreeNode& node = tree.nodes[index];
+    std::fill_n(nodes + index * node_size + kernel::nearest_squared * tree_width, tree_width, 1.0F);
+    for (int child = 0; child < node.size; ++child) {
+      const auto cell = [&](int array) -> float& {
+        return nodes[index * node_size + array * tree_width + child];
+      };
+      const kernel::Link link = node.links[child];
+      const auto& [low, high] = node.boxes[child];
+      float reach_squared = 0;
+      for (int axis = 0; axis < 3; ++axis) {
+        const float reach = (high[axis] - low[axis]) / 2;
+        cell(kernel::center_x + axis) = low[axis] + reach;
+        cell(kernel::reach_x + axis) = reach;
+        reach_squared += reach * reach;
+      }
+      // From within a cluster, its lamps are on average about this near.
+      cell(kernel::nearest_squared) = std::max(reach_squared / 3, 1e-16F);
+      cell(kernel::power) =
+          link >= 0 ? powers[link] : glows[tree.order[~link >> kernel::leaf_size_bits]].power / strongest;
+      std::memcpy(&cell(kernel::light_links), &link, sizeof link);
+      powers[index] += cell(kernel::power);
+    }
+  }
+  compiled.data.lights.tree = nodes;
+  compiled.data.lights.tree_root = tree.root;
+  return std::move(tree.order);
+}
+
+}  // namespace raytrace

@@ -1,0 +1,129 @@
+#include "raytrace/render/compile/parts.hpp"
+
+#include <algorithm>
+#include <glm/matrix.hpp>
+
+namespace raytrace {
+namespace {
+
+void add_face(Mesh& mesh, glm::vec3 corner, glm::vec3 u, glm::vec3 v) {
+  const auto first = static_cast<std::uint32_t>(mesh.positions.size());
+  mesh.positions.insert(mesh.positions.end(), {corner, corner + u, corner + v, corner + u + v});
+  mesh.uvs.insert(mesh.uvs.end(), {{0, 0}, {1, 0}, {0, 1}, {1, 1}});
+  mesh.triangles.insert(mesh.triangles.end(), {glm::uvec3(0, 1, 2) + first, glm::uvec3(3, 2, 1) + first});
+  mesh.triangle_uvs = mesh.triangles;
+}
+
+Mesh make_unit_mesh(Shape::Form form) {
+  const glm::vec3 x(1, 0, 0);
+  const glm::vec3 y(0, 1, 0);
+  const glm::vec3 z(0, 0, 1);
+  Mesh mesh;
+  add_face(mesh, form == Shape::Form::box ? z : glm::vec3(0), x, y);
+  if (form == Shape::Form::triangle) mesh.triangles.pop_back();
+  if (form != Shape::Form::box) return mesh;
+  add_face(mesh, x, -x, y);
+  add_face(mesh, x + z, -z, y);
+  add_face(mesh, glm::vec3(0), z, y);
+  add_face(mesh, y + z, x, -z);
+  add_face(mesh, glm::vec3(0), x, z);
+  return mesh;
+}
+
+const Mesh& unit_mesh(Shape::Form form) {
+  static const Mesh triangle = make_unit_mesh(Shape::Form::triangle);
+  static const Mesh quad = make_unit_mesh(Shape::Form::quad);
+  static const Mesh box = make_unit_mesh(Shape::Form::box);
+  return form == Shape::Form::box ? box : form == Shape::Form::quad ? quad : triangle;
+}
+
+/// Six times the volume; negative if the triangles run clockwise seen from outside.
+double signed_volume(const Mesh& mesh, const glm::dvec3& center) {
+  double volume = 0;
+  for (const glm::uvec3& triangle : mesh.triangles) {
+    const auto corner = [&](int which) { return glm::dvec3(mesh.positions[triangle[which]]) - center; };
+    volume += glm::dot(corner(0), glm::cross(corner(1), corner(2)));
+  }
+  return volume;
+}
+
+bool mirrors(const Placement& placement) { return glm::determinant(glm::dmat3(placement)) < 0; }
+
+double reach_of(const Bounds& bounds, const Placement& placement) {
+  const Bounds placed = Extent::of(bounds, placement).bounds();
+  return glm::length(placed.center()) + glm::length(placed.half());
+}
+
+Placement swollen(const Placement& placement, const Bounds& bounds, std::uint32_t object) {
+  const double swelling = glass_swelling(reach_of(bounds, placement), object);
+  Placement stretch(1);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double half = bounds.half()[axis] * glm::length(placement[axis]);
+    const double growth = swelling / std::max(half, 100 * swelling);
+    stretch[axis][axis] += growth;
+    stretch[3][axis] = -growth * bounds.center()[axis];
+  }
+  return compose(placement, stretch);
+}
+
+Placement placed_shape(const Shape& shape, const Space& space, const Material& material) {
+  Placement placement = space(shape.placement);
+  const Bounds bounds = bounds_of(shape.form);
+  if (bounds.half().z > 0)
+    return material.is_glass() ? swollen(placement, bounds, shape.look.object) : placement;
+
+  const glm::dvec3 normal = glm::normalize(glm::cross(placement[0], placement[1]));
+  placement[2] = normal * glm::length(placement[0]);
+  if (material.is_lamp()) {
+    const double height = glm::dot(placement[3], normal);
+    const double step =
+        std::min(reach_of(bounds, placement), 8 * std::abs(height)) * 2 * kernel::surface_margin;
+    placement[3] -= normal * std::copysign(step, height);
+  }
+  return placement;
+}
+
+}  // namespace
+
+double glass_swelling(double reach, std::uint32_t object) {
+  // Neighbours swell by different amounts, in case they share an outer face too.
+  return reach * 4 * kernel::surface_margin * (2 + object % 4);
+}
+
+Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials) {
+  Parts parts{space, group.spheres, {}, {}};
+  for (const Shape& shape : group.shapes) {
+    const Placement placement = placed_shape(shape, space, materials[shape.look.material]);
+    const bool is_flat = shape.form == Shape::Form::triangle || shape.form == Shape::Form::quad;
+    if (is_flat || shape.form == Shape::Form::box) {
+      parts.triangles.push_back({&unit_mesh(shape.form),
+                                 placement,
+                                 {&shape.look, 1},
+                                 bounds_of(shape.form),
+                                 is_flat,
+                                 mirrors(placement),
+                                 shape.form != Shape::Form::triangle});
+    } else {
+      parts.quadrics.push_back({shape.form, placement, shape.top_radius, shape.look});
+    }
+  }
+  // An instance may turn any mesh into glass.
+  const bool scene_has_glass =
+      !group.meshes.empty() &&
+      std::any_of(materials.begin(), materials.end(), [](const Material& m) { return m.is_glass(); });
+  for (const PlacedMesh& placed : group.meshes) {
+    TrianglePart part{
+        placed.mesh.get(), space(placement_of(placed)), placed.looks, bounds_of(*placed.mesh), false, false};
+    if (scene_has_glass && !part.bounds.empty()) {
+      const double volume = signed_volume(*part.mesh, part.bounds.center());
+      part.inside_out = (volume < 0) != mirrors(part.placement);
+      part.is_flat = std::abs(volume) <= 1e-6 * std::pow(glm::length(part.bounds.half()), 3);
+      if (materials[placed.looks[0].material].is_glass())
+        part.placement = swollen(part.placement, part.bounds, placed.looks[0].object);
+    }
+    parts.triangles.push_back(part);
+  }
+  return parts;
+}
+
+}  // namespace raytrace

@@ -1,0 +1,191 @@
+#include "raytrace/render/render.hpp"
+
+#include <fmt/format.h>
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/task_arena.h>
+
+#include <mutex>
+
+#include "raytrace/base/error.hpp"
+#include "raytrace/kernel/dispatch.hpp"
+#include "raytrace/render/tile_worker.hpp"
+#include "raytrace/scene/defaults.hpp"
+
+namespace raytrace {
+namespace {
+
+const kernel::Kernel& kernel_named(const std::string& name) {
+  for (const kernel::Kernel* kernel : kernel::usable_kernels()) {
+    if (name.empty() || name == kernel->name) return *kernel;
+  }
+  throw Error(fmt::format("this machine cannot run the instruction set '{}'; it has {}", name,
+                          fmt::join(instruction_sets(), ", ")));
+}
+
+CompiledScene compile_with_defaults(Scene scene, const kernel::Kernel& kernel) {
+  apply_defaults(scene);
+  return compile(std::move(scene), kernel);
+}
+
+Film film_for(const ImageSettings& image, const RenderOptions& options, const CompiledScene& scene,
+              const SamplingPlan& plan) {
+  ChannelSet channels;
+  const auto add_if = [&](bool wanted, Channel first, Channel last) {
+    for (int i = static_cast<int>(first); i <= static_cast<int>(last); ++i) channels[i] = wanted;
+  };
+  const bool has_backdrop = scene.data.lights.sky.has_backdrop;
+  add_if(true, Channel::red, Channel::blue);
+  add_if(scene.has_lamps, Channel::lamp_red, Channel::lamp_cover);
+  add_if(options.background || has_backdrop || scene.has_catcher, Channel::background_red,
+         Channel::background_cover);
+  add_if(scene.has_catcher, Channel::catcher_cover, Channel::catcher_blocked);
+  add_if(image.shading == Shading::classic, Channel::intensity, Channel::intensity);
+  add_if(options.guides, Channel::albedo_red, Channel::object);
+  add_if(plan.is_adaptive(), Channel::samples, Channel::variance);
+  Film film(image.width, image.height, channels);
+  film.background_is_backdrop = has_backdrop;
+  return film;
+}
+
+/// Adds up the rounds of all threads, and estimates the share of the work that is done.
+class Ledger {
+ public:
+  /// Samples that a checkpoint holds count as done.
+  void open(std::span<const TileState> states, std::span<const std::size_t> unfinished) {
+    if (!left_.empty()) return;
+    left_.assign(states.size(), unknown);
+    unknown_count_ = unfinished.size();
+    for (const TileState& state : states) done_ += static_cast<double>(state.samples) * tile_pixels;
+  }
+
+  void record(std::size_t tile, const RoundResult& round, const RunControl& control) {
+    const std::scoped_lock lock(mutex_);
+    counts_.rays += round.counts.rays;
+    counts_.samples += round.counts.samples;
+    if (round.counts.samples == 0) return;
+    const auto samples = static_cast<double>(round.counts.samples);
+    if (left_[tile] == unknown) {
+      --unknown_count_;
+      ++known_count_;
+      first_estimates_ += samples + round.samples_left;
+      left_[tile] = 0;
+    }
+    done_ += samples;
+    total_left_ += round.samples_left - left_[tile];
+    left_[tile] = round.samples_left;
+    const double unseen =
+        first_estimates_ / static_cast<double>(known_count_) * static_cast<double>(unknown_count_);
+    if (control.progress) control.progress(done_ / (done_ + std::max(0.0, total_left_) + unseen));
+  }
+
+  RenderCounts counts() const { return counts_; }
+
+ private:
+  static constexpr double unknown = -1;
+  std::mutex mutex_;
+  RenderCounts counts_;
+  std::vector<double> left_;
+  double done_ = 0, total_left_ = 0, first_estimates_ = 0;
+  std::size_t known_count_ = 0, unknown_count_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::string_view> instruction_sets() {
+  std::vector<std::string_view> names;
+  for (const kernel::Kernel* kernel : kernel::usable_kernels()) names.emplace_back(kernel->name);
+  return names;
+}
+
+struct Render::State {
+  State(Scene description, const RenderOptions& given)
+      : options(given),
+        image(description.image),
+        kernel(kernel_named(options.instruction_set)),
+        scene(compile_with_defaults(std::move(description), kernel)),
+        plan(image, options, scene),
+        film(film_for(image, options, scene, plan)),
+        tiles(tiles_of(image.width, image.height)),
+        tile_states(tiles.size()),
+        job{kernel, scene.data, plan, film, image.shading, options.seed, std::exp2(options.exposure)} {}
+
+  /// Those with the fewest samples first, so that the picture clears evenly.
+  std::vector<std::size_t> unfinished_tiles() const {
+    std::vector<std::size_t> list;
+    for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
+      if (tile_states[tile].finished == 0 && shard_of(tile, options.shard_count) == options.shard)
+        list.push_back(tile);
+    }
+    std::stable_sort(list.begin(), list.end(), [&](std::size_t a, std::size_t b) {
+      return tile_states[a].samples < tile_states[b].samples;
+    });
+    return list;
+  }
+
+  /// Gives each tile one round. Returns false if the control cut that short.
+  bool run_rounds(std::span<const std::size_t> list, const RunControl& control) {
+    std::atomic<std::size_t> next = 0;
+    std::atomic<bool> cut_short = false;
+    const auto work = [&](std::size_t /*first*/, std::size_t /*last*/) {
+      for (std::size_t i = next++; i < list.size(); i = next++) {
+        TileState& state = tile_states[list[i]];
+        const bool is_late =
+            control.deadline && state.samples > 0 && std::chrono::steady_clock::now() > *control.deadline;
+        if (is_late || (control.stop != nullptr && *control.stop)) {
+          cut_short = true;
+          return;
+        }
+        ledger.record(list[i], workers.local().run_round(tiles[list[i]], state, control.stop), control);
+      }
+    };
+    in_parallel(std::min<std::size_t>(list.size(), tbb::this_task_arena::max_concurrency()), work, 1);
+    return !cut_short;
+  }
+
+  void blacken_empty_tiles() {
+    for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
+      if (tile_states[tile].samples > 0) continue;
+      for (int channel = 0; channel < channel_count; ++channel) {
+        const std::span<float> plane = film.plane(static_cast<Channel>(channel));
+        const auto [x, y, width, height] = tiles[tile];
+        for (int row = y; row < y + height && !plane.empty(); ++row) {
+          std::fill_n(&plane[static_cast<std::size_t>(row) * image.width + x], width, 0.0F);
+        }
+      }
+    }
+  }
+
+  RenderOptions options;
+  ImageSettings image;
+  const kernel::Kernel& kernel;
+  CompiledScene scene;
+  SamplingPlan plan;
+  Film film;
+  std::vector<Rectangle> tiles;
+  std::vector<TileState> tile_states;
+  RenderJob job;
+  tbb::enumerable_thread_specific<TileWorker> workers{std::cref(job)};
+  Ledger ledger;
+};
+
+Render::Render(Scene scene, const RenderOptions& options)
+    : state_(std::make_unique<State>(std::move(scene), options)) {}
+Render::~Render() = default;
+Render::Render(Render&&) noexcept = default;
+Render& Render::operator=(Render&&) noexcept = default;
+
+bool Render::run(const RunControl& control) {
+  std::vector<std::size_t> list = state_->unfinished_tiles();
+  state_->ledger.open(state_->tile_states, list);
+  for (bool going = true; going && !list.empty(); list = state_->unfinished_tiles())
+    going = state_->run_rounds(list, control);
+  state_->blacken_empty_tiles();
+  return list.empty();
+}
+
+Film& Render::film() { return state_->film; }
+std::span<TileState> Render::tile_states() { return state_->tile_states; }
+std::string_view Render::instruction_set() const { return state_->kernel.name; }
+RenderCounts Render::counts() const { return state_->ledger.counts(); }
+
+}  // namespace raytrace

@@ -1,0 +1,177 @@
+#include "raytrace/render/tile_worker.hpp"
+
+#include <algorithm>
+
+namespace raytrace {
+namespace {
+
+/// The first adaptive round is averaged in parts, whose differences give a first idea of the noise.
+constexpr int first_groups = 4;
+constexpr int guide_samples = 16;
+
+/// Every other bit, which makes a coordinate of a place on the Z-order curve.
+constexpr int even_bits(int code) {
+  int result = 0;
+  for (int bit = 0; (1 << bit) < tile_side; ++bit) result |= (code >> 2 * bit & 1) << bit;
+  return result;
+}
+
+/// A tile's pixels, as x + 65536 y, in an order that keeps any run of them close together.
+constexpr auto z_order = [] {
+  std::array<std::int32_t, tile_pixels> order{};
+  for (int i = 0; i < tile_pixels; ++i) order[i] = even_bits(i) | even_bits(i >> 1) << 16;
+  return order;
+}();
+
+kernel::Integrator integrator_of(Shading shading) {
+  switch (shading) {
+    case Shading::path: return kernel::Integrator::path;
+    case Shading::classic: return kernel::Integrator::classic;
+    default: return kernel::Integrator::recursive;
+  }
+}
+
+bool is_set(const void* flag) {
+  return flag != nullptr && static_cast<const std::atomic<bool>*>(flag)->load(std::memory_order_relaxed);
+}
+
+}  // namespace
+
+TileWorker::Means::Means(const Film& film, Channel first, Channel last, int groups) {
+  for (int i = static_cast<int>(first); i <= static_cast<int>(last); ++i) {
+    if (film.channels()[i]) channels.push_back(static_cast<Channel>(i));
+  }
+  values.resize(channels.size() * tile_pixels * groups);
+}
+
+TileWorker::TileWorker(const RenderJob& job)
+    : job_(job),
+      scratch_(job.kernel.scratch_size(job.scene)),
+      light_(job.film, Channel::red, Channel::intensity, first_groups),
+      surface_guides_(job.film, Channel::albedo_red, Channel::normal_z, 1),
+      center_guides_(job.film, Channel::depth, Channel::object, 1),
+      pixels_(tile_pixels + kernel::max_lanes) {}
+
+RoundResult TileWorker::run_round(const Rectangle& tile, TileState& state, const std::atomic<bool>* stop) {
+  const SamplingPlan& plan = job_.plan;
+  const int done = static_cast<int>(state.samples);
+  const bool is_first = done == 0;
+  choose_pixels(tile, is_first || !plan.is_adaptive());
+
+  kernel::Batch batch;
+  batch.integrator = integrator_of(job_.shading);
+  batch.first_sample = done;
+  batch.samples = plan.round_after(done);
+  batch.groups = is_first && plan.is_adaptive() ? first_groups : 1;
+  batch.centered = plan.most() == 1;
+  batch.should_stop = is_set;
+  batch.context = stop;
+  RoundResult result;
+  if (!trace(batch, light_, result.counts)) return result;
+  if (is_first && !center_guides_.channels.empty()) {
+    kernel::Batch guides = batch;
+    guides.integrator = kernel::Integrator::guides;
+    guides.groups = 1;
+    guides.samples = plan.is_adaptive() ? guide_samples : std::min(plan.most(), 4 * guide_samples);
+    if (!trace(guides, surface_guides_, result.counts)) return result;
+    guides.samples = 1;
+    guides.centered = true;
+    if (!trace(guides, center_guides_, result.counts)) return result;
+    blend(surface_guides_, 1, 0, nullptr);
+    blend(center_guides_, 1, 0, nullptr);
+  }
+
+  result.counts.samples = places_.size() * batch.samples;
+  state.samples += batch.samples;
+  if (plan.is_adaptive()) {
+    blend_adaptively(tile, done, batch.samples, batch.groups);
+    samples_needed(job_.film, tile, plan, needed_);
+    for (int y = 0; y < tile.height; ++y) {
+      for (int x = 0; x < tile.width; ++x) result.samples_left += needed_[y * tile_side + x];
+    }
+  } else {
+    if (!is_first) needed_.fill(static_cast<float>(batch.samples) / static_cast<float>(state.samples));
+    blend(light_, 1, 0, is_first ? nullptr : needed_.data());
+    result.samples_left = static_cast<double>(places_.size()) * (plan.most() - done - batch.samples);
+  }
+  if (static_cast<int>(state.samples) >= plan.most()) result.samples_left = 0;
+  state.finished = result.samples_left == 0 ? 1 : 0;
+  return result;
+}
+
+void TileWorker::choose_pixels(const Rectangle& tile, bool all) {
+  if (!all) samples_needed(job_.film, tile, job_.plan, needed_);
+  const std::size_t width = job_.film.width();
+  places_.resize(tile_pixels);
+  std::size_t count = 0;
+  for (const std::int32_t offset : z_order) {
+    const int x = offset & 0xFFFF;
+    const int y = offset >> 16;
+    if (x >= tile.width || y >= tile.height) continue;
+    pixels_[count] = static_cast<std::int32_t>((tile.x + x) | static_cast<std::uint32_t>(tile.y + y) << 16);
+    places_[count] = (tile.y + y) * width + tile.x + x;
+    count += all || needed_[y * tile_side + x] > 0 ? 1 : 0;
+  }
+  places_.resize(count);
+}
+
+bool TileWorker::trace(kernel::Batch batch, Means& means, RenderCounts& counts) {
+  batch.pixels = pixels_.data();
+  batch.pixel_count = static_cast<std::int32_t>(places_.size());
+  batch.seed = job_.seed;
+  batch.scratch = scratch_.data();
+  for (std::size_t i = 0; i < means.channels.size(); ++i)
+    batch.means[static_cast<int>(means.channels[i])] = means.of(i);
+  const kernel::BatchResult result = job_.kernel.trace(job_.scene, batch);
+  counts.rays += result.rays;
+  return result.complete;
+}
+
+/// Moves each chosen pixel toward one group's mean by its share, or all the way without shares.
+void TileWorker::blend(Means& means, int groups, int group, const float* shares) {
+  for (std::size_t channel = 0; channel < means.channels.size(); ++channel) {
+    float* plane = job_.film.plane(means.channels[channel]).data();
+    const float* values = means.of(channel) + group;
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      float& mean = plane[places_[i]];
+      mean = shares == nullptr ? values[i * groups] : mean + (values[i * groups] - mean) * shares[i];
+    }
+  }
+}
+
+void TileWorker::blend_adaptively(const Rectangle& tile, int done, int samples, int groups) {
+  Film& film = job_.film;
+  float* counts = film.plane(Channel::samples).data();
+  float* variances = film.plane(Channel::variance).data();
+  const float added = static_cast<float>(samples) / static_cast<float>(groups);
+  if (done == 0) {
+    blend(light_, groups, 0, nullptr);
+    for (const std::size_t place : places_) {
+      counts[place] = added;
+      variances[place] = 0;
+    }
+  }
+  TileLook looks[2];
+  TileValues shares;
+  const int first = done == 0 ? 1 : 0;
+  look_at_tile(film, tile, job_.gain, looks[first]);
+  for (int group = first; group < groups; ++group) {
+    for (std::size_t i = 0; i < places_.size(); ++i) shares[i] = added / (counts[places_[i]] + added);
+    blend(light_, groups, group, shares.data());
+    look_at_tile(film, tile, job_.gain, looks[(group + 1) % 2]);
+    for (std::size_t i = 0; i < places_.size(); ++i) {
+      const std::size_t at =
+          (pixels_[i] >> 16 & (tile_side - 1)) * tile_side + (pixels_[i] & (tile_side - 1));
+      float squared_step = 0;
+      for (int color = 0; color < 3; ++color) {
+        const float step = looks[0][color][at] - looks[1][color][at];
+        squared_step += step * step / 3;
+      }
+      variances[places_[i]] =
+          updated_variance(variances[places_[i]], squared_step, counts[places_[i]], added);
+      counts[places_[i]] += added;
+    }
+  }
+}
+
+}  // namespace raytrace

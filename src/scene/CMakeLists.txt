@@ -1,0 +1,2 @@
+raytrace_part(scene)
+target_link_libraries(raytrace_scene PUBLIC raytrace_base)

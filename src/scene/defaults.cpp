@@ -1,0 +1,59 @@
+#include "raytrace/scene/defaults.hpp"
+
+#include <algorithm>
+
+#include "raytrace/scene/extent.hpp"
+
+namespace raytrace {
+namespace {
+
+/// A soft, warm key light over the camera's left shoulder, in a cool room that is brighter above.
+void add_studio_light(Scene& scene) {
+  const glm::dvec3 up = glm::normalize(scene.camera.up);
+  const ViewAxes view(*scene.camera.at - *scene.camera.from, up);
+  const glm::dvec3 key = glm::normalize(0.55 * view.up + 0.3 * up - 0.7 * view.right - 0.6 * view.forward);
+  // `classic` takes no light from the sky, so a second sun fills its shadows.
+  const bool classic = scene.image.shading == Shading::classic;
+  scene.suns.push_back({key, {1, 0.96F, 0.9F}, classic ? 0.8F : 0.68F, 22});
+  if (classic)
+    scene.suns.push_back(
+        {glm::normalize(0.5 * view.right + 0.2 * view.up - view.forward), {0.9F, 0.95F, 1}, 0.3F, 0});
+  Sky& sky = scene.sky.emplace();
+  sky.zenith = {0.56F, 0.6F, 0.68F};
+  sky.horizon = {0.36F, 0.38F, 0.43F};
+  sky.nadir = {0.05F, 0.05F, 0.06F};
+  sky.up = up;
+}
+
+}  // namespace
+
+bool has_light(const Scene& scene) {
+  if (scene.sky || !scene.suns.empty() || !scene.point_lamps.empty()) return true;
+  const auto is_lamp = [&](std::uint32_t material) { return scene.materials[material].is_lamp(); };
+  const auto glows = [&](const auto& shape) { return is_lamp(shape.look.material); };
+  const auto any = [](const auto& items, const auto& test) {
+    return std::any_of(items.begin(), items.end(), test);
+  };
+  if (!any(scene.materials, [](const Material& material) { return material.is_lamp(); })) return false;
+
+  std::vector<bool> group_glows;
+  const auto has_lamp = [&](const Group& group) {
+    return any(group.spheres, glows) || any(group.shapes, glows) ||
+           any(group.meshes,
+               [&](const PlacedMesh& mesh) {
+                 return any(mesh.looks, [&](const Look& look) { return is_lamp(look.material); });
+               }) ||
+           any(group.instances, [&](const Instance& instance) -> bool {
+             return instance.material ? is_lamp(*instance.material) : group_glows[instance.group];
+           });
+  };
+  for (const Group& group : scene.groups) group_glows.push_back(has_lamp(group));
+  return any(scene.planes, glows) || has_lamp(scene.world);
+}
+
+void apply_defaults(Scene& scene) {
+  scene.camera = frame_subject(scene);
+  if (!has_light(scene)) add_studio_light(scene);
+}
+
+}  // namespace raytrace

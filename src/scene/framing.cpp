@@ -1,0 +1,156 @@
+#include <algorithm>
+#include <array>
+#include <glm/trigonometric.hpp>
+
+#include "raytrace/scene/defaults.hpp"
+#include "raytrace/scene/extent.hpp"
+
+namespace raytrace {
+namespace {
+
+/// The share of the picture's height or width that the subject may fill.
+constexpr double fill = 0.84;
+
+double size_of(const Bounds& bounds) { return glm::length(bounds.half()); }
+
+/// Whether a shape is a floor, wall or dome for the smaller things within `rest`.
+bool is_ground(const Extent& extent, const Bounds& rest, const glm::dvec3& up) {
+  const glm::dvec3 sides = {glm::length(extent.half_axes[0]), glm::length(extent.half_axes[1]),
+                            glm::length(extent.half_axes[2])};
+  const bool flat = std::min({sides.x, sides.y, sides.z}) < 0.1 * std::max({sides.x, sides.y, sides.z});
+  const bool below = glm::dot(extent.center - rest.center(), up) + extent.reach(up) <= 0;
+  const double least_ratio = flat ? (below ? 2 : 6) : (below ? 8 : 40);
+  return size_of(extent.bounds()) > least_ratio * size_of(rest);
+}
+
+/// Which shapes the picture is of.
+class Subject {
+ public:
+  Subject(const Scene& scene, const glm::dvec3& up) : scene_(scene) {
+    choose(up);
+    if (bounds_.empty()) {
+      lamps_count_ = true;
+      choose(up);
+    }
+  }
+
+  const Bounds& bounds() const { return bounds_; }
+
+  /// For each unit vector, the most that any point of the subject measures along it from `origin`.
+  template <std::size_t n>
+  std::array<double, n> reaches(const glm::dvec3& origin, const std::array<glm::dvec3, n>& directions) const {
+    std::array<double, n> most{};
+    most.fill(-std::numeric_limits<double>::infinity());
+    const auto take = [&](const Extent& extent) {
+      for (std::size_t i = 0; i < n; ++i) {
+        most[i] =
+            std::max(most[i], glm::dot(extent.center - origin, directions[i]) + extent.reach(directions[i]));
+      }
+    };
+    for_each_extent(scene_, [&](const Extent& extent) {
+      if (!counts(extent) || size_of(extent.bounds()) > largest_size_) return;
+      if (extent.mesh == nullptr) return take(extent);
+      const Placement placement = placement_of(*extent.mesh);
+      for (const glm::vec3& position : extent.mesh->mesh->positions) take({place(placement, position)});
+    });
+    return most;
+  }
+
+ private:
+  bool counts(const Extent& extent) const { return lamps_count_ || !extent.is_lamp; }
+
+  /// Only the few largest shapes can be ground. The subject grows from the rest until it meets one that is.
+  void choose(const glm::dvec3& up) {
+    constexpr std::size_t most_grounds = 8;
+    std::vector<std::pair<double, Extent>> largest;  // in falling order of size
+    const auto accept_smallest = [&] {
+      bounds_.add(largest.back().second.bounds());
+      largest_size_ = std::max(largest_size_, largest.back().first);
+      largest.pop_back();
+    };
+    for_each_extent(scene_, [&](const Extent& extent) {
+      if (!counts(extent)) return;
+      const double size = size_of(extent.bounds());
+      auto smaller = largest.end();
+      while (smaller != largest.begin() && (smaller - 1)->first < size) --smaller;
+      largest.emplace(smaller, size, extent);
+      if (largest.size() > most_grounds) accept_smallest();
+    });
+    while (!largest.empty() && (bounds_.empty() || !is_ground(largest.back().second, bounds_, up)))
+      accept_smallest();
+  }
+
+  const Scene& scene_;
+  bool lamps_count_ = false;
+  Bounds bounds_;
+  double largest_size_ = 0;
+};
+
+/// From the front, a little to the right and above.
+glm::dvec3 three_quarter_view(const glm::dvec3& up) {
+  const glm::dvec3 front = std::abs(up.z) < 0.9 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, -1, 0);
+  const glm::dvec3 right = glm::normalize(glm::cross(up, front));
+  return glm::cross(right, up) + 0.45 * right + 0.4 * up;
+}
+
+/// Moves the camera, without turning it, until the subject just fits. `at` stays if `keep_target`.
+void fit(Camera& camera, const Subject& subject, const ViewAxes& axes, double aspect, bool keep_target) {
+  // An orthographic view is a pyramid with parallel sides.
+  const double slope_y = camera.orthographic ? 0 : std::tan(glm::radians(camera.fov / 2)) * fill;
+  const double slope_x = slope_y * aspect;
+  const std::array<glm::dvec3, 4> sides = {
+      axes.right - slope_x * axes.forward, -axes.right - slope_x * axes.forward,
+      axes.up - slope_y * axes.forward, -axes.up - slope_y * axes.forward};
+  auto normals = sides;
+  for (auto& normal : normals) normal = glm::normalize(normal);
+  auto reach = subject.reaches(*camera.at, normals);
+  for (std::size_t i = 0; i < sides.size(); ++i) reach[i] *= glm::length(sides[i]);
+
+  glm::dvec2 half = {std::max(reach[0], reach[1]), std::max(reach[2], reach[3])};
+  if (!keep_target) {
+    *camera.at += axes.right * ((reach[0] - reach[1]) / 2) + axes.up * ((reach[2] - reach[3]) / 2);
+    half = {(reach[0] + reach[1]) / 2, (reach[2] + reach[3]) / 2};
+  }
+  const double size = size_of(subject.bounds());
+  double distance = 0;
+  if (camera.orthographic) {
+    if (!camera.ortho_height)
+      camera.ortho_height = 2 * std::max({half.y, half.x / aspect, size * 1e-3}) / fill;
+    // Far enough back that the lowest rays still start above a floor.
+    distance = 20 * (*camera.ortho_height + size + glm::distance(*camera.at, subject.bounds().center()));
+  } else {
+    distance = std::max({half.x / slope_x, half.y / slope_y, size * 1e-3});
+  }
+  if (!camera.from) camera.from = *camera.at - axes.forward * distance;
+}
+
+}  // namespace
+
+Camera frame_subject(const Scene& scene) {
+  Camera camera = scene.camera;
+  const bool needs_height = camera.orthographic && !camera.ortho_height;
+  if (camera.from && camera.at && !needs_height) return camera;
+
+  const glm::dvec3 up = glm::normalize(camera.up);
+  const Subject subject(scene, up);
+  const bool has_subject = !subject.bounds().empty();
+  const bool keep_target = camera.at || camera.from;
+  const glm::dvec3 side = glm::normalize(camera.direction.value_or(three_quarter_view(up)));
+  if (!camera.at) {
+    camera.at = has_subject            ? subject.bounds().center()
+                : scene.planes.empty() ? glm::dvec3(0)
+                                       : scene.planes[0].point;
+    if (camera.at == camera.from) *camera.at -= side * std::max(1.0, glm::length(*camera.from));
+  }
+  if (has_subject && (!camera.from || needs_height)) {
+    const ViewAxes axes(camera.from ? *camera.at - *camera.from : -side, up);
+    fit(camera, subject, axes, static_cast<double>(scene.image.width) / scene.image.height, keep_target);
+  }
+  constexpr double empty_view = 10;
+  if (!camera.from) camera.from = *camera.at + side * empty_view;
+  if (camera.orthographic && !camera.ortho_height) camera.ortho_height = empty_view / 2;
+  camera.direction.reset();
+  return camera;
+}
+
+}  // namespace raytrace
