@@ -1,5 +1,6 @@
 # Only Highway's headers are used.
 find_package(hwy REQUIRED)
+get_target_property(highway_headers hwy::hwy INTERFACE_INCLUDE_DIRECTORIES)
 
 add_library(raytrace_kernel STATIC dispatch.cpp)
 target_include_directories(raytrace_kernel PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
@@ -10,8 +11,7 @@ target_link_libraries(raytrace_library INTERFACE raytrace_kernel)
 function(raytrace_instruction_set name lanes)
   add_library(raytrace_lanes_${name} INTERFACE)
   target_include_directories(raytrace_lanes_${name} INTERFACE "${PROJECT_SOURCE_DIR}/include")
-  target_include_directories(raytrace_lanes_${name} SYSTEM INTERFACE
-    $<TARGET_PROPERTY:hwy::hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_include_directories(raytrace_lanes_${name} SYSTEM INTERFACE ${highway_headers})
   target_compile_definitions(raytrace_lanes_${name} INTERFACE
     RAYTRACE_ISA=${name} RAYTRACE_ISA_NAME="${name}" RAYTRACE_LANES=${lanes}
     HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)

@@ -1,0 +1,1 @@
+raytrace_tests(render raytrace_render raytrace_text)

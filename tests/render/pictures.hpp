@@ -1,0 +1,64 @@
+#pragma once
+
+#include <glm/geometric.hpp>
+#include <vector>
+
+#include "raytrace/render/render.hpp"
+#include "support/catch.hpp"
+#include "support/scene_text.hpp"
+
+namespace raytrace::testing {
+
+/// A finished render.
+class Picture {
+ public:
+  explicit Picture(const std::string& text, const RenderOptions& options = {})
+      : render_(scene_of(text), options) {
+    render_.run();
+  }
+
+  std::vector<float> plane(Channel channel) {
+    const auto values = render_.film().plane(channel);
+    return {values.begin(), values.end()};
+  }
+
+  /// The radiance of each pixel: all the film's layers together.
+  std::vector<glm::dvec3> pixels() {
+    const Film& film = render_.film();
+    std::vector<glm::dvec3> all(static_cast<std::size_t>(film.width()) * film.height(), glm::dvec3(0));
+    for (const Channel red : {Channel::red, Channel::lamp_red, Channel::background_red}) {
+      for (int color = 0; color < 3; ++color) {
+        const auto values = film.plane(static_cast<Channel>(static_cast<int>(red) + color));
+        for (std::size_t i = 0; i < values.size(); ++i) all[i][color] += values[i];
+      }
+    }
+    return all;
+  }
+
+  glm::dvec3 mean() { return mean_of(pixels()); }
+  double mean(Channel channel) { return mean_of(plane(channel)); }
+  RenderCounts counts() const { return render_.counts(); }
+
+ private:
+  template <class T>
+  static T mean_of(const std::vector<T>& values) {
+    T sum{0};
+    for (const T& value : values) sum += value;
+    return sum * T(1.0 / static_cast<double>(values.size()));
+  }
+
+  Render render_;
+};
+
+inline RenderOptions on(std::string_view instruction_set) {
+  RenderOptions options;
+  options.instruction_set = instruction_set;
+  return options;
+}
+
+inline void check_near(const glm::dvec3& got, const glm::dvec3& expected, double share = 0.01) {
+  for (int color = 0; color < 3; ++color)
+    CHECK(got[color] == Approx(expected[color]).epsilon(share).margin(1e-3));
+}
+
+}  // namespace raytrace::testing

@@ -1,0 +1,1 @@
+raytrace_tests(scene raytrace_scene raytrace_text)
