@@ -1,0 +1,11 @@
+#!/bin/sh
+# Checks the format and lint of all code. Needs a configured build/ with the tests on.
+set -eu
+cd "$(dirname "$0")/.."
+
+scripts/install-packages.sh scripts/packages-lint.txt
+git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format --dry-run --Werror
+git ls-files -z '*.py' | xargs -0 /usr/bin/python3 -m flake8 --max-line-length 110
+git ls-files -z '*.py' ':!tests' | xargs -0 /usr/bin/python3 -m mypy --strict --ignore-missing-imports
+git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck
+git ls-files -z '*.cpp' | xargs -0 -n 1 -P "$(nproc)" clang-tidy -p build --quiet --extra-arg=-fno-caret-diagnostics
