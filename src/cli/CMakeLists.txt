@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_package(xxHash MODULE REQUIRED)
+
+raytrace_part(cli)
+target_compile_definitions(raytrace_cli PRIVATE RAYTRACE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(
+  raytrace_cli
+  PRIVATE raytrace_base raytrace_scene raytrace_input raytrace_text raytrace_image raytrace_render
+          CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads xxHash::headers)
+
+add_executable(raytrace main/main.cpp)
+target_link_libraries(raytrace PRIVATE raytrace_cli)
+set_target_properties(raytrace PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+install(TARGETS raytrace)

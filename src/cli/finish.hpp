@@ -1,0 +1,15 @@
+#pragma once
+
+#include "raytrace/image/output.hpp"
+
+namespace raytrace::cli {
+
+/// How a film is turned into pictures. A part carries it, so that `--merge` does as one run would.
+struct Finish {
+  float exposure = 0;
+  ToneMap tone_map = ToneMap::none;
+  bool alpha = false;
+  bool denoise = false;
+};
+
+}  // namespace raytrace::cli

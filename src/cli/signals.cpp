@@ -1,0 +1,64 @@
+#include "signals.hpp"
+
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+
+#include "output_file.hpp"
+#include "stopwatch.hpp"
+
+namespace raytrace::cli {
+namespace {
+
+constexpr double grace_seconds = 0.85;
+
+std::atomic<bool> stop = false;
+std::atomic<int> graces = 0;
+std::mutex ending;  ///< held for good by the thread that ends the process
+
+/// A thread, unlike a handler, may take locks and wait for others.
+[[noreturn]] void await_signal(sigset_t signals) {
+  int number = 0;
+  sigwait(&signals, &number);
+  ending.lock();
+  stop = true;
+  for (const Stopwatch waited; graces > 0 && waited.seconds() < grace_seconds;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  abandon_output_files();
+
+  // Only a death by the signal tells a shell to stop its loop too.
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  std::raise(number);
+  std::_Exit(128 + number);  // the first process of a container outlives it
+}
+
+}  // namespace
+
+void handle_signals() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction inherited {};
+    sigaction(number, nullptr, &inherited);
+    if (inherited.sa_handler != SIG_IGN) sigaddset(&signals, number);
+  }
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::thread(await_signal, signals).detach();
+}
+
+std::atomic<bool>& stop_flag() { return stop; }
+
+Grace::Grace() { ++graces; }
+Grace::~Grace() { --graces; }
+
+void end_process(int status) {
+  ending.lock();
+  std::_Exit(status);
+}
+
+}  // namespace raytrace::cli

@@ -1,0 +1,28 @@
+// SIGINT, SIGTERM and SIGHUP end the process within a second, whatever it is doing, by that same signal.
+#pragma once
+
+#include <atomic>
+
+namespace raytrace::cli {
+
+/// Call it before any other thread starts. It also turns a closed pipe and a file size limit into failed
+/// writes. A signal that the parent ignores, as `nohup` does, stays ignored.
+void handle_signals();
+
+/// Tells renders to stop. A signal sets it, and so does `--watch` when a file changes.
+std::atomic<bool>& stop_flag();
+
+/// While one exists, a signal leaves its owner most of a second to save its work.
+class Grace {
+ public:
+  Grace();
+  ~Grace();
+  Grace(const Grace&) = delete;
+  Grace& operator=(const Grace&) = delete;
+};
+
+/// Ends the process with this status, or by a signal that has come. Nothing is torn down: the system
+/// takes back memory and threads faster.
+[[noreturn]] void end_process(int status);
+
+}  // namespace raytrace::cli
