@@ -18,8 +18,8 @@ Point = tuple[float, float, float]
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
 CUTAWAY = """\
-particles file "grain.csv" color_by strain filter "x < 0 || y < 0 || z < 0"
-camera direction 1 0.7 1.3
+particles file "grain.csv" color_by strain filter "y < 0 || z < 0"
+camera direction -0.7 0.8 1.2 fov 20
 backdrop color white
 """
 

@@ -16,6 +16,7 @@ namespace raytrace::particles {
 namespace {
 
 constexpr int map_steps = 256;
+constexpr std::size_t most_glossy = 100'000;  // a coat costs time
 constexpr Color no_value{0.35F};
 
 /// Types count from 1, and words by their rank in the first frame.
@@ -96,8 +97,9 @@ class Painter {
   }
 
   std::uint32_t add(Color color) {
-    materials_.push_back(style_.material);
-    materials_.back().color = color;
+    Material& material = materials_.emplace_back(style_.material);
+    material.color = color;
+    if (material.coat == ParticleStyle::automatic_coat) material.coat = survey_.count <= most_glossy ? 1 : 0;
     return static_cast<std::uint32_t>(materials_.size() - 1);
   }
 

@@ -12,7 +12,7 @@
 namespace raytrace::particles {
 namespace {
 
-constexpr std::array<std::uint32_t, category_colors> categories{0x4C8BD6, 0xF29A38, 0x56B266, 0xE0534E,
+constexpr std::array<std::uint32_t, category_colors> categories{0x5B9FEA, 0xFBA845, 0x56B266, 0xE0534E,
                                                                 0x9A72CF, 0x4FC1C4, 0xF0D04E, 0xEE8FBB,
                                                                 0xA2734F, 0xA9CC52, 0x34509E, 0xB4B8BE};
 

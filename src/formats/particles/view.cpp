@@ -34,6 +34,7 @@ void face_molecule(glm::dmat3 spread, Camera& camera) {
 }  // namespace
 
 void aim_camera(const Survey& survey, Camera& camera) {
+  camera.fov = 20;  // a long lens, so that near atoms do not swell and a cell keeps its shape
   if (trace(survey.spread) == 0) return;
   if (survey.subject == Subject::molecule) {
     face_molecule(survey.spread, camera);

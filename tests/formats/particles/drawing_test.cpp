@@ -59,6 +59,11 @@ TEST_CASE("frames that were passed are not read again") {
   CHECK(is_at(draw(file, plain_style(), 5), 0, {0, 5, 0}));
 }
 
+TEST_CASE("a few particles are glossy, and a crowd is matte") {
+  CHECK(draw("a.xyz", methane).materials.at(0).coat == 1);
+  CHECK(draw("a.xyz", trajectory(1, 100'001)).materials.at(0).coat == 0);
+}
+
 TEST_CASE("a single frame stays for the whole film") {
   CHECK(draw("a.xyz", methane, plain_style(), 40).world.spheres.size() == 5);
 }

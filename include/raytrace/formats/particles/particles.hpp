@@ -39,7 +39,9 @@ struct ParticleStyle {
   std::optional<double> bond_length;  ///< the longest; if unset, from covalent radii or the spacing
   std::optional<bool> cell;
 
-  static Material plastic() { return {.coat = 0.5F, .coat_roughness = 0.3F}; }
+  /// A `coat` that is 1, or 0 for particles so many that their highlights would be too small to see.
+  static constexpr float automatic_coat = -1;
+  static Material plastic() { return {.coat = automatic_coat, .coat_roughness = 0.25F}; }
 };
 
 /// Whether the name ends as those of particle files do, with or without `.gz`. `.ply` and `.txt` do not

@@ -45,7 +45,7 @@ std::vector<glm::dvec3> sample_centers(std::span<const Sphere> spheres);
 /// `sample` is from `sample_centers`. Nothing if all are in one place.
 std::optional<double> typical_spacing(std::span<const Sphere> spheres, std::span<const glm::dvec3> sample);
 
-/// Sets `up` and `direction`.
+/// Sets the lens and the side that it looks from.
 void aim_camera(const Survey& survey, Camera& camera);
 
 }  // namespace raytrace::particles
