@@ -151,10 +151,14 @@ Batch::WorkPointer Batch::run_wave(WorkPointer first, Reporter& reporter) {
   return next;
 }
 
-ExitStatus Batch::run(std::span<const std::size_t> jobs) {
-  waiting_ = jobs;
+void Batch::refresh() {
   abandoned_ = false;
   loader_.forget_anchor();
+  preflight_ = Preflight(options_, plan_);
+}
+
+ExitStatus Batch::run(std::span<const std::size_t> jobs) {
+  waiting_ = jobs;
   Reporter reporter(options_, jobs.size(), console_);
   for (WorkPointer next = load_next(); next;) next = run_wave(std::move(next), reporter);
   return reporter.finish();

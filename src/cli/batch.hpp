@@ -22,6 +22,9 @@ class Batch {
   /// A job that fails spares the rest, unless it shows wrong usage or a stream breaks.
   ExitStatus run(std::span<const std::size_t> jobs);
 
+  /// Before running again: the scenes may have changed, and more outputs exist.
+  void refresh();
+
  private:
   struct Work;
   using WorkPointer = std::shared_ptr<Work>;
@@ -38,7 +41,7 @@ class Batch {
   const Options& options_;
   const Plan& plan_;
   Console& console_;
-  const Preflight preflight_;
+  Preflight preflight_;
   Loader loader_;
   Streams streams_;
 

@@ -58,8 +58,9 @@ std::string brightness_hint(const Film& film, const Output& output, const Lighti
 
   const float wanted = automatic_exposure(film);
   if (wanted != 0 && (is_black ? wanted > 1 : wanted < -1)) {
-    return finding + fmt::format("{}: multiply each `light` by about {:g}, or use --exposure auto.",
-                                 rule_of_light(lighting), rounded(std::exp2(wanted - output.exposure)));
+    return finding + fmt::format("{}: multiply each `light`{} by about {:g}, or use --exposure auto.",
+                                 rule_of_light(lighting), lighting.has_sky ? " and the sky's colour" : "",
+                                 rounded(std::exp2(wanted - output.exposure)));
   }
   if (is_black ? output.exposure < -1 : output.exposure > 1) return finding + "Try --exposure auto.";
   if (is_black || lighting.is_empty) return finding + why_nothing_is_lit(lighting);

@@ -170,7 +170,6 @@ void check_inputs(const Options& options) {
 Options parse_options(int argc, const char* const* argv) {
   Options options;
   CLI::App app("Draws scene files, meshes and molecules as images.", "raytrace");
-  app.get_formatter()->column_width(30);
   app.footer(examples);
   app.set_version_flag("--version", version, "Print the version and the instruction sets");
   app.add_option("SCENE", options.inputs, "Scene, mesh or particle files; - is standard input")

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <map>
+#include <set>
 #include <utility>
 
 #include "destination.hpp"
@@ -81,7 +81,7 @@ void check_features(const Options& options, const Target& picture) {
 
 }  // namespace
 
-Preflight::Preflight(const Options& options, const Plan& plan) {
+Preflight::Preflight(const Options& options, const Plan& plan) : plan_(&plan) {
   if (options.check) return;
   check_features(options, plan[0].picture());
   for (const auto& folder : plan.folders()) {
@@ -100,7 +100,8 @@ Preflight::Preflight(const Options& options, const Plan& plan) {
       check_stream(destination, options);
       if (!skipped) check_writable(destination, proven_folders);
       claims.add(destination, job.scene, role);
-      if (!skipped && destination.stamp.kind == FileStamp::Kind::file) existing_.insert(destination.stamp.id);
+      if (!skipped && destination.stamp.kind == FileStamp::Kind::file)
+        existing_[destination.stamp.id] = index;
     }
   }
   for (const auto& input : options.inputs) {
@@ -109,7 +110,13 @@ Preflight::Preflight(const Options& options, const Plan& plan) {
 }
 
 void Preflight::protect(const std::filesystem::path& input, const FileStamp& stamp) const {
-  if (existing_.contains(stamp.id)) {
+  const auto found = existing_.find(stamp.id);
+  if (found == existing_.end()) return;
+  // Once an output has been replaced, a new file may get its number.
+  const auto is_input = [&](const Target& target) {
+    return find_destination(target.name).stamp.id == stamp.id;
+  };
+  if (std::ranges::any_of((*plan_)[found->second].targets, is_input)) {
     throw UsageError(
         fmt::format("an output would overwrite the input '{}'; choose another name with -o", input.string()));
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <filesystem>
-#include <set>
+#include <map>
 
 #include "file_stamp.hpp"
 #include "plan.hpp"
@@ -21,7 +21,8 @@ class Preflight {
   bool overwrites_files() const { return !existing_.empty(); }
 
  private:
-  std::set<FileId> existing_;  ///< the files that outputs name
+  const Plan* plan_;
+  std::map<FileId, std::size_t> existing_;  ///< the files that outputs name, each with its job
 };
 
 /// Whether `--skip-existing` passes over it.

@@ -71,6 +71,7 @@ void watch(const Options& options, const Plan& plan, Console& console) {
     while (stale.empty() && !watched.any_changed()) wait_a_moment();
     wait_a_moment();  // for the writer to finish
     watched.take_changed(stale);
+    batch.refresh();
     jobs = plan.share();
     std::erase_if(jobs, [&](std::size_t job) { return !stale.contains(plan[job].scene); });
   }

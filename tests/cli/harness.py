@@ -93,13 +93,16 @@ class ProgramTest(unittest.TestCase):
         self.assertIn(words, self.call(command, status=status, **options).stderr)
         self.assertEqual(contents(), before)
 
-    def start(self, command, ignored=(), **options):
-        def set_signals():  # a test runner in the background ignores SIGINT, and so would its children
+    def start(self, command, ignored=(), cores=None, **options):
+        def prepare():
+            if cores:
+                os.sched_setaffinity(0, cores)
+            # A test runner in the background ignores SIGINT, and so would its children.
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
                 signal.signal(number, signal.SIG_IGN if number in ignored else signal.SIG_DFL)
 
         options.setdefault("stderr", subprocess.PIPE)
-        process = subprocess.Popen([BINARY, *command.split()], cwd=self.folder, preexec_fn=set_signals, **options)
+        process = subprocess.Popen([BINARY, *command.split()], cwd=self.folder, preexec_fn=prepare, **options)
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process

@@ -100,7 +100,8 @@ class Animations(ProgramTest):
 
     def test_a_film_need_not_have_a_frame_0(self):
         self.write("s.txt", STAGE + "sphere center 0 1 0 radius (frame)\n")
-        self.assertEqual([r["output"] for r in self.records("s.txt --frames 1:2")], ["s_0001.png", "s_0002.png"])
+        self.assertEqual([r["output"] for r in self.records("s.txt --frames 1:2")],
+                         ["s_0001.png", "s_0002.png"])
 
 
 class Watching(ProgramTest):
@@ -124,6 +125,17 @@ class Watching(ProgramTest):
         self.write("part.txt", glow(0.25))
         wait_for(0.25)
         self.assertEqual(self.names(), ["ball.txt", "log", "part.txt", "s.pfm", "s.txt"])
+
+    def test_it_does_not_overwrite_a_picture_that_becomes_an_input(self):
+        self.write("ball.png", "old")
+        log = self.write("log", "")
+        with open(log, "wb") as stream:
+            process = self.start("ball.txt --watch", stderr=stream)
+        self.wait_until(lambda: self.read("ball.png") != b"old", process)
+        picture = self.read("ball.png")
+        os.replace(self.write("new", BALL + 'sky file "ball.png"'), self.folder / "ball.txt")
+        self.wait_until(lambda: b"overwrite the input 'ball.png'" in log.read_bytes(), process)
+        self.assertEqual(self.read("ball.png"), picture)
 
 
 class Shards(ProgramTest):
@@ -156,13 +168,15 @@ class Shards(ProgramTest):
     def test_a_part_holds_only_its_tiles_and_has_a_name_of_its_own(self):
         self.call("ball.txt --size 512x256 --shard 1/1 -o a.png")
         self.call("ball.txt --size 512x256 --shard 2/4 -o a.png")
-        self.assertAlmostEqual(len(self.read("a.2-of-4.part")) / len(self.read("a.1-of-1.part")), 0.25, delta=0.08)
+        self.assertAlmostEqual(len(self.read("a.2-of-4.part")) / len(self.read("a.1-of-1.part")), 0.25,
+                               delta=0.08)
 
     def test_parts_may_come_from_other_folders_and_pipes(self):
         self.write("elsewhere/copy.txt", BALL)
         self.call("ball.txt --shard 1/2 -o 1.part --threads 1")
         piped = self.call("elsewhere/copy.txt --shard 2/2 -o -").stdout
-        self.assertEqual(self.call("--merge 1.part - -o -", input=piped).stdout, self.call("ball.txt -o -").stdout)
+        self.assertEqual(self.call("--merge 1.part - -o -", input=piped).stdout,
+                         self.call("ball.txt -o -").stdout)
 
     def test_missing_doubled_and_foreign_parts(self):
         self.write("s.txt", 'set r 1\ninclude "ball.txt"\n')

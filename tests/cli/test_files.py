@@ -90,12 +90,14 @@ class Pipes(ProgramTest):
         self.refused("- -o a.png", 1, "<stdin>:1:1: error", input=b"spere")
 
     def test_a_stream_takes_any_format(self):
-        for name, start in (("jpg", b"\xff\xd8"), ("PFM", b"PF\n"), ("exr", b"\x76\x2f\x31\x01"), ("hdr", b"#?")):
+        for name, start in (("jpg", b"\xff\xd8"), ("PFM", b"PF\n"), ("exr", b"\x76\x2f\x31\x01"),
+                            ("hdr", b"#?")):
             self.assertTrue(self.call(f"ball.txt -o - --format {name}").stdout.startswith(start), name)
 
     def test_frames_stream_in_order(self):
         expected = self.frames(40)
-        self.assertEqual(self.call("- --frames 0:40 -o - --threads 5", input=MOVING.encode()).stdout, expected)
+        self.assertEqual(self.call("- --frames 0:40 -o - --threads 5", input=MOVING.encode()).stdout,
+                         expected)
 
     def test_a_named_pipe_stays_open_for_all_frames(self):
         expected = self.frames(5)
@@ -114,5 +116,6 @@ class Pipes(ProgramTest):
     def test_a_closed_pipe_ends_the_film(self):
         process = self.start("ball.txt --frames 0:9999 -o -", stdout=subprocess.PIPE)
         process.stdout.close()
-        self.assertRegex(process.stderr.read().decode(), r"Broken pipe\n.* 1 of 10000 images failed.*not drawn\n$")
+        self.assertRegex(process.stderr.read().decode(),
+                         r"Broken pipe\n.* 1 of 10000 images failed.*not drawn\n$")
         self.assertEqual(process.wait(), 1)

@@ -59,7 +59,8 @@ class Interruptions(ProgramTest):
         self.write("a.pfm", "old")
         for number in (signal.SIGINT, signal.SIGTERM):
             self.assertIn("a.pfm.partial.png", self.stop(self.under_way(self.long_command), number))
-            self.assertEqual(self.names(), ["a.pfm", "a.pfm.checkpoint", "a.pfm.partial.png", "ball.txt", "s.txt"])
+            self.assertEqual(self.names(),
+                             ["a.pfm", "a.pfm.checkpoint", "a.pfm.partial.png", "ball.txt", "s.txt"])
             self.assertEqual(self.read("a.pfm"), b"old")
             self.assertGreater(self.pixels("a.pfm.partial.png").max(), 100)
         self.assert_goes_on()

@@ -7,7 +7,7 @@ import select
 
 import numpy as np
 
-from harness import BALL, CAMERA, SOURCE, ProgramTest, glow
+from harness import BALL, CAMERA, SOURCE, ProgramTest, cpu_seconds, glow
 
 
 class Options(ProgramTest):
@@ -30,6 +30,17 @@ class Options(ProgramTest):
 
     def test_threads_change_nothing(self):
         self.assertEqual(len({self.call(f"ball.txt -o - --threads {n}").stdout for n in (1, 2, 33)}), 1)
+
+    def test_the_default_threads_follow_the_affinity_whatever_openmp_is_told(self):
+        given = sorted(os.sched_getaffinity(0))
+        for cores in (given[:1], given[:2]):
+            process = self.start("ball.txt --time 1000", cores=cores, env={**os.environ,
+                                 "OMP_PROC_BIND": "true"})
+            self.wait_until(lambda: cpu_seconds(process) > 0.2, process)
+            self.assertEqual(os.sched_getaffinity(process.pid), set(cores))
+            # One more thread awaits signals.
+            self.assertEqual(len(os.listdir(f"/proc/{process.pid}/task")), len(cores) + 1)
+            process.kill()
 
     def test_every_listed_instruction_set_can_be_forced(self):
         for name in self.call("--version").stdout.decode().split("instruction sets:")[1].split():
@@ -65,7 +76,8 @@ class Options(ProgramTest):
         text = self.call("--help").stdout.decode()
         self.assertIn("Examples:", text)
         manual = (SOURCE / "docs/command-line.md").read_text()
-        self.assertEqual(set(re.findall(r"--[a-z-]{2,}[a-z]", text)), set(re.findall(r"--[a-z-]{2,}[a-z]", manual)))
+        self.assertEqual(set(re.findall(r"--[a-z-]{2,}[a-z]", text)),
+                         set(re.findall(r"--[a-z-]{2,}[a-z]", manual)))
 
     def test_exposure_is_in_stops(self):
         self.write("glow.txt", glow(0.125))
@@ -89,7 +101,8 @@ class Options(ProgramTest):
     def test_check_draws_nothing(self):
         self.assertIn(b"72x40, recursive shading, 4 samples, 2 spheres, 1 plane, 1 lamp",
                       self.call("--check ball.txt").stdout)
-        self.assertEqual(self.records("--check ball.txt")[0]["counts"], {"spheres": 2, "planes": 1, "lamps": 1})
+        self.assertEqual(self.records("--check ball.txt")[0]["counts"], {"spheres": 2, "planes": 1,
+                         "lamps": 1})
         self.assertEqual(self.names(), ["ball.txt"])
         self.write("two.xyz", "2\n\nH 0 0 0\nH 0 0 1\n" * 3)
         self.assertIn(b"2 particles, 3 frames", self.call("--check two.xyz").stdout)
@@ -103,7 +116,8 @@ class Options(ProgramTest):
             self.write("s.txt", scene.format(light))
             self.assertEqual(self.call("s.txt --quiet").stderr, "")
             self.assertEqual(self.call("s.txt --exposure auto").stderr, "")
-            factor = re.search(f"nearly all {finding}.*`light` by about (\\S+),", self.call("s.txt").stderr)[1]
+            factor = re.search(f"nearly all {finding}.*`light` by about (\\S+),",
+                               self.call("s.txt").stderr)[1]
             self.write("s.txt", scene.format(light * float(factor)))
             self.assertEqual(self.call("s.txt").stderr, "")
 

@@ -18,7 +18,8 @@ class Recipes(ProgramTest):
     def setUp(self):
         super().setUp()
         self.write("ball.txt", blocks("The scene", "scene")[0])
-        self.write("bin/raytrace", '#!/bin/sh\ncase " $* " in *" --merge "*) ;; *) set -- --size 96x64 "$@" ;; esac\n'
+        self.write("bin/raytrace",
+                   '#!/bin/sh\ncase " $* " in *" --merge "*) ;; *) set -- --size 96x64 "$@" ;; esac\n'
                    'exec "$RAYTRACE" "$@"\n').chmod(0o755)
 
     def shell(self, script):
@@ -71,7 +72,7 @@ class Recipes(ProgramTest):
         self.assertEqual(self.shell("raytrace ball.txt --shading path -o - | cmp - poster.png"), "")
 
     def test_a_farm_with_slurm(self):
-        """scripts/test-slurm runs it on a real Slurm. Here each task of a job runs at once, in turn."""
+        """scripts/test-slurm.sh runs it on a real Slurm. Here each task of a job runs at once, in turn."""
         self.write("bin/sbatch", """#!/bin/bash
             last=1
             for word; do case $word in --array=1-*) last=${word#*1-} ;; --wrap=*) job=${word#*=} ;; esac; done

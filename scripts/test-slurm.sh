@@ -3,7 +3,7 @@
 # that of one run. The daemons live in new network, mount, host name and process namespaces: they have a
 # loopback that nothing outside can reach, and they cannot outlive this script.
 #
-# usage: sudo scripts/test-slurm [RAYTRACE]     needs Debian's slurm-wlm and iproute2
+# usage: sudo scripts/test-slurm.sh [RAYTRACE]     needs Debian's slurm-wlm and iproute2
 set -euo pipefail
 
 source=$(realpath "$(dirname "$0")/..")
