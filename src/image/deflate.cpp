@@ -18,8 +18,10 @@ constexpr std::size_t band_bytes = std::size_t{256} << 10;
 /// Its memory is left unset, so a small image pays only for the pages that it touches.
 class BandCompressor {
  public:
+  /// The byte before the band must belong to the stream too. With no history, ISA-L 2.30 hashes the address
+  /// of its own state, and the same data then comes out as different bytes in a few runs of a thousand.
   std::vector<std::uint8_t> compress(std::span<const std::uint8_t> band, bool is_last) {
-    isal_deflate_stateless_init(stream_.data());
+    isal_deflate_init(stream_.data());
     isal_zstream& stream = stream_.front();
     stream.level = 1;
     stream.level_buf = work_.data();
@@ -31,14 +33,17 @@ class BandCompressor {
     // A full flush ends on a whole byte, where the next band's blocks can follow.
     stream.flush = is_last ? NO_FLUSH : FULL_FLUSH;
     stream.end_of_stream = is_last;
-    if (isal_deflate_stateless(&stream) != COMP_OK) throw Error("cannot compress the image");
+    if (isal_deflate_set_dict(&stream, stream.next_in - 1, 1) != COMP_OK ||
+        isal_deflate(&stream) != COMP_OK || stream.avail_out == 0) {
+      throw Error("cannot compress the image");
+    }
     return {out_.data(), stream.next_out};
   }
 
  private:
   BigVector<isal_zstream> stream_ = BigVector<isal_zstream>(1);
   BigVector<std::uint8_t> work_ = BigVector<std::uint8_t>(ISAL_DEF_LVL1_SMALL);
-  BigVector<std::uint8_t> out_ = BigVector<std::uint8_t>(band_bytes + 1024);  // with stored blocks' headers
+  BigVector<std::uint8_t> out_ = BigVector<std::uint8_t>(2 * band_bytes);  // noise can grow
 };
 
 std::vector<std::uint8_t> checksum_of(std::span<const std::uint8_t> data) {
@@ -50,13 +55,14 @@ std::vector<std::uint8_t> checksum_of(std::span<const std::uint8_t> data) {
 }  // namespace
 
 std::vector<std::vector<std::uint8_t>> deflate_in_pieces(std::span<const std::uint8_t> data) {
-  const std::size_t band_count = (data.size() + band_bytes - 1) / band_bytes;
+  const std::size_t band_count = std::max<std::size_t>(1, (data.size() - 1 + band_bytes - 1) / band_bytes);
   std::vector<std::vector<std::uint8_t>> pieces(band_count + 2);
-  pieces.front() = {0x78, 0x01};  // deflate with a 32 KiB window, at its fastest
+  // Deflate with a 32 KiB window, at its fastest; then the first byte in a stored block.
+  pieces.front() = {0x78, 0x01, 0x00, 0x01, 0x00, 0xFE, 0xFF, data.front()};
   const auto compress_bands = [&](const tbb::blocked_range<std::size_t>& bands) {
     BandCompressor compressor;
     for (std::size_t band = bands.begin(); band < bands.end(); ++band) {
-      const auto rest = data.subspan(band * band_bytes);
+      const auto rest = data.subspan(1 + band * band_bytes);
       pieces[band + 1] =
           compressor.compress(rest.first(std::min(band_bytes, rest.size())), band + 1 == band_count);
     }
