@@ -23,15 +23,13 @@ double checkpoint_interval(double seconds_so_far, double seconds_to_save) {
   return std::max(std::clamp(seconds_so_far / 4, 2.0, 60.0), 100 * seconds_to_save);
 }
 
-RenderOptions render_options(const Options& options, const std::optional<Shard>& tile_shard, const Job& job,
-                             float exposure) {
-  const auto wants_guides = [](const Target& target) { return needs_guides(target.pass); };
+RenderOptions render_options(const Options& options, const std::optional<Shard>& tile_shard, float exposure) {
   const Shard shard = tile_shard.value_or(Shard{});
   return {.seed = options.seed,
           .noise = options.noise.value_or(options.seconds ? 0 : RenderOptions::default_noise),
           .exposure = exposure,
           .background = options.alpha,
-          .guides = tile_shard || options.denoise || std::ranges::any_of(job.targets, wants_guides),
+          .guides = options.wants_guides(),
           .instruction_set = options.instruction_set,
           .shard = shard.index,
           .shard_count = shard.count};
@@ -77,7 +75,7 @@ std::uint64_t required_value(Fingerprint& fingerprint) {
 
 void draw(const Options& options, const std::optional<Shard>& tile_shard, const Job& job, Loaded loaded,
           Console& console, Outcome& outcome) {
-  const RenderOptions settings = render_options(options, tile_shard, job, loaded.exposure);
+  const RenderOptions settings = render_options(options, tile_shard, loaded.exposure);
   const Finish finish{loaded.exposure, options.tone_map.value_or(ToneMap::none), options.alpha,
                       options.denoise};
   const auto [width, height] = outcome.size;

@@ -65,6 +65,9 @@ Snapshot read_part(const std::string& name) {
 Finish finish_for(const Assembly& assembly, const Options& options) {
   const Finish& given = assembly.label.finish;
   if (options.alpha && !given.alpha) throw Error("--alpha needs parts that were drawn with --alpha");
+  if (options.wants_guides() && !assembly.film.has(Channel::depth)) {
+    throw Error("denoising and passes need parts that were drawn with --denoise or --pass");
+  }
   return {options.automatic_exposure ? automatic_exposure(assembly.film)
                                      : options.exposure.value_or(given.exposure),
           options.tone_map.value_or(given.tone_map), given.alpha, options.denoise || given.denoise};

@@ -167,6 +167,10 @@ void check_inputs(const Options& options) {
 
 }  // namespace
 
+bool Options::wants_guides() const {
+  return denoise || std::ranges::any_of(passes, needs_guides, &PassFile::pass);
+}
+
 Options parse_options(int argc, const char* const* argv) {
   Options options;
   CLI::App app("Draws scene files, meshes and molecules as images.", "raytrace");

@@ -77,6 +77,9 @@ struct Options {
   bool json = false;
 
   std::string answer;  ///< the text that `--help` or `--version` asks for, in place of any work
+
+  /// Whether the film needs `RenderOptions::guides`.
+  bool wants_guides() const;
 };
 
 /// Throws UsageError.

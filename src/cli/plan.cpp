@@ -76,10 +76,10 @@ Plan::Plan(const Options& options)
   const bool names_part = options.output && has_extension(*options.output, ".part");
   if (options.shard && size() == 1 && (!options.frames || names_part)) tile_shard_ = options.shard;
   if (names_part && !tile_shard_) throw UsageError("a .part file holds a --shard of a single image");
-  if (tile_shard_ && !options.passes.empty())
-    throw UsageError("a part holds the passes: give --pass to --merge");
 
-  for (const auto& [pass, name] : options.passes) patterns_.push_back(pattern_for(name, pass));
+  if (!tile_shard_) {  // a part holds its passes, for the merge to write
+    for (const auto& [pass, name] : options.passes) patterns_.push_back(pattern_for(name, pass));
+  }
   patterns_.push_back(pattern_for(options.output.value_or(""), Pass::picture));
 }
 

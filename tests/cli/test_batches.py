@@ -156,7 +156,7 @@ class Shards(ProgramTest):
         for options in ("", "--noise 0.02 --shading path", "--alpha --tonemap filmic --exposure auto",
                         "--shading classic --exposure 1"):
             command = f"ball.txt --size {chance.randint(1, 200)}x{chance.randint(1, 90)} {options}"
-            names = self.parts(command, chance.randint(1, 5))
+            names = self.parts(command + " --pass depth=unused.pfm", chance.randint(1, 5))
             chance.shuffle(names)
             for outputs in ("-o {0}.png", "-o {0}.exr --pass normal={0}-n.pfm --pass intensity={0}-i.pfm"):
                 self.call(f"{command} {outputs.format('one')}")
@@ -185,6 +185,7 @@ class Shards(ProgramTest):
         self.refused("--merge p1.part p2.part p3.part p2.part -o a.png", 1, "twice")
         self.refused("--merge p1.part ball.txt -o a.png", 1, "not a part")
         self.refused("--merge p1.part p2.part p3.part -o a.png --alpha", 1, "--alpha")
+        self.refused("--merge p1.part p2.part p3.part -o a.png --pass depth=d.pfm", 1, "--pass")
         self.call("s.txt --shard 2/4 -o q.part")
         self.refused("--merge p1.part q.part p3.part -o a.png", 1, "one of 4")
         for options in ("--seed 1", "--samples 5", "--depth 3", "--shading path", "--size 72x41", "-D r=2",
