@@ -1,18 +1,13 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <filesystem>
+#include <utility>
 
 namespace raytrace::cli {
 
-/// The same for every name of one file.
-struct FileId {
-  std::uint64_t device = 0;
-  std::uint64_t inode = 0;
-
-  auto operator<=>(const FileId&) const = default;
-};
+/// Device and inode, which are the same for every name of one file.
+using FileId = std::pair<std::uint64_t, std::uint64_t>;
 
 /// What `stat` says of a path, after links. It differs once the file has been written or replaced.
 struct FileStamp {

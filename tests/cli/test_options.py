@@ -91,6 +91,20 @@ class Options(ProgramTest):
         for name, value in (("d", 5), ("n", (0, 0, 1)), ("a", (0.1, 0.2, 0.3)), ("i", 1)):
             self.assertTrue(np.allclose(self.pixels(name + ".pfm"), value, atol=1e-4), name)
 
+    def test_denoising_smooths_a_merge_as_it_does_one_run_or_says_how_to_get_it(self):
+        command = "ball.txt --shading path --samples 2"
+        trial = self.start(command + " --denoise -o one.pfm")
+        if trial.wait() != 0:
+            self.refused(command + " --denoise", 1, "Open Image Denoise")
+            self.skipTest("this build has no denoiser")
+        self.call(command + " --denoise --shard 1/1 -o a.part")
+        self.call("--merge a.part -o merged.pfm")
+        self.assert_same_files("one.pfm", "merged.pfm")
+        self.call(command + " -o noisy.pfm")
+        self.call(command + " --samples 1024 -o true.pfm")
+        one, noisy, true = (self.pixels(name + ".pfm") for name in ("one", "noisy", "true"))
+        self.assertLess(np.square(one - true).mean(), np.square(noisy - true).mean())
+
     def test_odd_names_stay_text(self):
         for name in ('-x', 'a "b" \\ $(c)', "50%d{name}", "line\nbreak", "größe", "bad\udcff"):
             self.write(name + ".txt", BALL)
