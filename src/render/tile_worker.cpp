@@ -9,17 +9,24 @@ namespace {
 constexpr int first_groups = 4;
 constexpr int guide_samples = 16;
 
-/// Every other bit, which makes a coordinate of a place on the Z-order curve.
-constexpr int even_bits(int code) {
-  int result = 0;
-  for (int bit = 0; (1 << bit) < tile_side; ++bit) result |= (code >> 2 * bit & 1) << bit;
-  return result;
-}
-
-/// A tile's pixels, as x + 65536 y, in an order that keeps any run of them close together.
-constexpr auto z_order = [] {
+/// A tile's pixels, as x + 65536 y, along a Hilbert curve: any run of them lies close together.
+constexpr auto hilbert_order = [] {
   std::array<std::int32_t, tile_pixels> order{};
-  for (int i = 0; i < tile_pixels; ++i) order[i] = even_bits(i) | even_bits(i >> 1) << 16;
+  for (int place = 0; place < tile_pixels; ++place) {
+    int x = 0;
+    int y = 0;
+    // Each step puts the curve so far into one quarter of a square twice as large.
+    for (int side = 1, rest = place; side < tile_side; side *= 2, rest /= 4) {
+      const int was_x = x;
+      switch (rest % 4) {
+        case 0: x = y, y = was_x; break;
+        case 1: y += side; break;
+        case 2: x += side, y += side; break;
+        default: x = 2 * side - 1 - y, y = side - 1 - was_x;
+      }
+    }
+    order[place] = x | y << 16;
+  }
   return order;
 }();
 
@@ -104,7 +111,7 @@ void TileWorker::choose_pixels(const Rectangle& tile, bool all) {
   const std::size_t width = job_.film.width();
   places_.resize(tile_pixels);
   std::size_t count = 0;
-  for (const std::int32_t offset : z_order) {
+  for (const std::int32_t offset : hilbert_order) {
     const int x = offset & 0xFFFF;
     const int y = offset >> 16;
     if (x >= tile.width || y >= tile.height) continue;

@@ -23,7 +23,7 @@ RAYTRACE_INLINE Int scramble(Int a, Int seed) {
 RAYTRACE_INLINE Float unit_float(Int bits) { return to_float(bits >> 8) * 0x1p-24F; }
 
 /// What a pair of random numbers is for. Each surface along a path has its own pairs.
-enum class Purpose { lens, light, bounce, choice, sky, count };
+enum class Purpose { lens, light, bounce, choice, sky, gathering, count };
 
 /// A sample's numbers depend on its pixel and its index alone, whichever thread or run takes it.
 struct Sampler {
@@ -52,6 +52,40 @@ struct Sampler {
     return {unit_float(reverse_bits(scramble(point, mixed * 0x2C1B3C6D))),
             unit_float(reverse_bits(scramble(second, (mixed >> 7 | mixed << 25) * 0x297A2D39)))};
   }
+};
+
+/// The random numbers of a path at one surface. Each pair is drawn when it is first needed.
+class Draws {
+ public:
+  RAYTRACE_INLINE Draws(const Sampler& sampler, Int step) : sampler_(sampler), step_(step) {}
+
+  RAYTRACE_INLINE bool at_first_surface() const { return first(step_) == 0; }
+
+  RAYTRACE_INLINE Point2 light() { return drawn(light_, Purpose::light); }
+  RAYTRACE_INLINE Point2 bounce() { return drawn(bounce_, Purpose::bounce); }
+  RAYTRACE_INLINE Float lamp_choice() { return drawn(choice_, Purpose::choice).x; }
+  RAYTRACE_INLINE Float roulette() { return drawn(choice_, Purpose::choice).y; }
+  RAYTRACE_INLINE Point2 sky() const { return sampler_.pair(Purpose::sky, step_); }
+
+  /// One of `parts` points that are together as well spread as if the pixel had that many more samples.
+  RAYTRACE_INLINE Point2 gathering(int part, int parts) const {
+    return Sampler{sampler_.seed, sampler_.index * parts + part}.pair(Purpose::gathering, step_);
+  }
+
+ private:
+  struct Kept {
+    Point2 pair{0, 0};
+    bool known = false;
+  };
+
+  RAYTRACE_INLINE Point2 drawn(Kept& kept, Purpose purpose) const {
+    if (!kept.known) kept = {sampler_.pair(purpose, step_), true};
+    return kept.pair;
+  }
+
+  const Sampler& sampler_;
+  Int step_;
+  Kept light_, bounce_, choice_;
 };
 
 RAYTRACE_INLINE Point2 in_disk(Point2 random) {

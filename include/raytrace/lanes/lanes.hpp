@@ -67,10 +67,12 @@ RAYTRACE_INLINE int count(Mask a) { return static_cast<int>(hn::CountTrue(FloatT
 RAYTRACE_INLINE LaneBits bits(Mask a) {
   std::uint8_t bytes[8] = {};
   hn::StoreMaskBits(FloatTag{}, a.raw, bytes);
-  return lane_count > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
+  std::uint16_t both = 0;
+  __builtin_memcpy(&both, bytes, sizeof both);  // every target is little-endian
+  return both;
 }
 
-RAYTRACE_INLINE int first_bit(LaneBits lanes) { return __builtin_ctz(lanes); }
+RAYTRACE_INLINE unsigned first_bit(LaneBits lanes) { return __builtin_ctz(lanes); }
 
 /// Calls `visit(lane)` for each set bit.
 template <class Visit>

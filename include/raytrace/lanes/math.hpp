@@ -119,6 +119,8 @@ RAYTRACE_INLINE Vec cross(const Vec& a, const Vec& b) {
 RAYTRACE_INLINE Float length(const Vec& a) { return sqrt(dot(a, a)); }
 /// Zero stays zero.
 RAYTRACE_INLINE Vec normalize(const Vec& a) { return a / max(length(a), tiny); }
+/// For a vector that rounding alone keeps from unit length.
+RAYTRACE_INLINE Vec renormalize(const Vec& a) { return a * neg_mul_add(0.5F, dot(a, a), 1.5F); }
 RAYTRACE_INLINE Vec reflect(const Vec& a, const Vec& normal) {
   return mul_add(normal, -2 * dot(a, normal), a);
 }

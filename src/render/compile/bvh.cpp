@@ -119,19 +119,26 @@ class Builder {
   std::size_t sample_size_;
 };
 
-void pack_node(const TreeNode& node, int width, Link first_node, Link first_row, float* packed) {
+/// The padding covers the rounding in a slab test.
+Box padded(const Box& box) {
+  const Box::Corner padding = (-box.low > box.high ? -box.low : box.high) * 0x1p-21F;
+  return {box.low - padding, box.high + padding};
+}
+
+Link moved(Link link, Link first_node, std::size_t first_row) {
+  return link >= 0 ? link + first_node : link - static_cast<Link>(first_row << kernel::leaf_size_bits);
+}
+
+void pack_node(const TreeNode& node, int width, Link first_node, std::size_t first_row, float* packed) {
   for (int child = 0; child < width; ++child) {
     const bool used = child < node.size;
-    const Box box = used ? node.boxes[child] : Box::empty();
+    const Box box = used ? padded(node.boxes[child]) : Box::empty();
     for (int axis = 0; axis < 3; ++axis) {
-      // The padding covers the rounding in a slab test.
-      const float padding = used ? std::max(-box.low[axis], box.high[axis]) * 0x1p-21F : 0;
-      packed[(kernel::low_x + 2 * axis) * width + child] = box.low[axis] - padding;
-      packed[(kernel::high_x + 2 * axis) * width + child] = box.high[axis] + padding;
+      packed[(kernel::low_x + 2 * axis) * width + child] = box.low[axis];
+      packed[(kernel::high_x + 2 * axis) * width + child] = box.high[axis];
     }
-    const Link link = used ? node.links[child] : ~0;
-    const Link moved = link >= 0 ? link + first_node : link - (first_row << kernel::leaf_size_bits);
-    std::memcpy(packed + kernel::links * width + child, &moved, sizeof(float));
+    const Link link = moved(used ? node.links[child] : ~0, first_node, first_row);
+    std::memcpy(packed + kernel::links * width + child, &link, sizeof(float));
     std::memcpy(packed + kernel::far_to_near * width + child, &node.far_to_near[child], sizeof(float));
   }
 }
@@ -145,10 +152,8 @@ Tree build_tree(BigVector<Box> boxes, int width, int leaf_size) {
   return tree;
 }
 
-Link pack_tree(const Tree& tree, int width, std::size_t first_row, BigVector<float>& nodes) {
-  if (tree.root == kernel::no_link) return kernel::no_link;
-  const auto row = static_cast<Link>(first_row);
-  if (tree.root < 0) return tree.root - (row << kernel::leaf_size_bits);
+kernel::Root pack_tree(const Tree& tree, int width, std::size_t first_row, BigVector<float>& nodes) {
+  if (tree.root == kernel::no_link) return {};
   const std::size_t node_size = std::size_t{kernel::node_array_count} * width;
   const auto first_node = static_cast<Link>(nodes.size() / node_size);
   nodes.resize(nodes.size() + tree.nodes.size() * node_size);
@@ -156,11 +161,12 @@ Link pack_tree(const Tree& tree, int width, std::size_t first_row, BigVector<flo
       tree.nodes.size(),
       [&](std::size_t first, std::size_t last) {
         for (std::size_t i = first; i < last; ++i) {
-          pack_node(tree.nodes[i], width, first_node, row, nodes.data() + (first_node + i) * node_size);
+          pack_node(tree.nodes[i], width, first_node, first_row, nodes.data() + (first_node + i) * node_size);
         }
       },
       512);
-  return tree.root + first_node;
+  const auto [low, high] = padded(tree.bounds);
+  return {moved(tree.root, first_node, first_row), {low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }
 
 }  // namespace raytrace

@@ -6,10 +6,21 @@
 namespace raytrace {
 namespace {
 
-/// More samples can afford more roulette: its noise averages out, and weak branches cost less.
-float least_weight(Shading shading, int samples) {
-  constexpr float for_paths = 0.4F;
-  return shading == Shading::path ? for_paths : std::min(0.1F, static_cast<float>(samples) / 400);
+float least_weight(Shading shading, int samples, const kernel::SkyData& sky) {
+  // Only bounces find a sky without a map, so ending them early loses direct light, not just indirect.
+  if (shading == Shading::path) return sky.shines ? 0.11F : 0.33F;
+  // More samples can afford more roulette, since its noise averages out.
+  return std::min(0.1F, static_cast<float>(samples) / 400);
+}
+
+/// Where the sky gives much of the light it gives most of the noise, and another ray to it costs less than
+/// another sample.
+int gathering_rays(const Scene& scene, const kernel::Lights& lights) {
+  if (!scene.sky || scene.sky->map || lights.emitters.size > 0 || lights.need_finding) return 1;
+  float sunlight = 0;
+  for (const Sun& sun : scene.suns) sunlight += sun.light * sun.color.g;
+  const float skylight = (scene.sky->zenith.g + scene.sky->horizon.g) / 2;
+  return sunlight == 0 ? 4 : skylight > sunlight / 4 ? 2 : 1;
 }
 
 }  // namespace
@@ -21,15 +32,17 @@ CompiledScene compile(Scene scene, const kernel::Kernel& kernel) {
   CompiledScene compiled;
   compiled.data.camera = view.camera;
   compiled.data.depth = image.depth.value_or(image.shading == Shading::path ? 64 : 12);
-  compiled.data.least_weight = least_weight(image.shading, samples);
+
   compiled.data.geometry.unit = static_cast<float>(1 / view.space.scale);
 
   flatten_instances(scene);
   compile_materials(scene, view.space, compiled);
   compile_sky(scene, compiled);
+  compiled.data.least_weight = least_weight(image.shading, samples, compiled.data.lights.sky);
   const std::vector<Sphere> giants = take_giants(scene.world, view.space);
   Parts world = parts_of(scene.world, view.space, scene.materials);
   compile_lamps(scene, world, giants, kernel.tree_width, compiled);
+  compiled.data.lights.gathering_rays = gathering_rays(scene, compiled.data.lights);
   compile_geometry(scene, std::move(world), giants, kernel.tree_width, compiled);
   kernel.find_camera_media(compiled.data);
   return compiled;

@@ -84,11 +84,14 @@ struct LookRow {
   IntOf<F> material, object;
 };
 
+struct Root {
+  Link link = no_link;
+  Vec3<float> low{}, high{};
+};
+
 /// One BVH for each kind of shape, so that traversal never switches on kinds.
 struct Model {
-  Link spheres = no_link;
-  Link triangles = no_link;
-  Link quadrics = no_link;
+  Root spheres, triangles, quadrics;
 };
 
 template <class F>
@@ -112,7 +115,7 @@ struct Geometry {
   Shapes<TriangleRow> triangles;
   Shapes<QuadricRow> quadrics;
 
-  Link instance_root = no_link;
+  Root instance_root;
   Shapes<InstanceRow> instances;  ///< a negative material leaves the model's looks as they are
   const Model* models = nullptr;
 

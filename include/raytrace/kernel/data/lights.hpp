@@ -100,6 +100,8 @@ struct Lights {
   bool textured = false;  ///< some lamp has a texture
   /// Some lamp is flat, infinite or encloses the view, so `recursive` also sends a ray that looks for lamps.
   bool need_finding = false;
+  /// How many rays `recursive` sends to the sky from the surface that the camera sees.
+  std::int32_t gathering_rays = 1;
 
   List<ClassicLamp> classic;
 };

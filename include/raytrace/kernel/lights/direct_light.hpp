@@ -19,12 +19,11 @@ template <Lighting lighting>
 class DirectLight {
  public:
   RAYTRACE_INLINE DirectLight(const SceneData& scene, const Surface& surface, const Lobes& lobes,
-                              const Media& media, const Sampler& sampler, Int step, Mask mask)
+                              const Media& media, Draws& draws, Mask mask)
       : scene_(scene),
         lobes_(lobes),
         media_(media),
-        sampler_(sampler),
-        step_(step),
+        draws_(draws),
         origin_(surface.in_front() + surface.bulge),
         normal_(surface.shading),
         matte_(mask & (largest(lobes.matte) > 0)),
@@ -38,10 +37,13 @@ class DirectLight {
       add(sample_sun(lights.suns.items[sun], [&] { return random(sun); }), matte_ | glossy_, false);
     }
     if (lights.emitters.size > 0) add_lamps();
-    if (has_map(lights.sky))
-      add(sample_sky(lights.sky, sampler_.pair(Purpose::sky, step_)), matte_ | glossy_, shares_sky);
+    if (has_map(lights.sky)) add(sample_sky(lights.sky, draws_.sky()), matte_ | glossy_, shares_sky);
     const bool sky_is_left = lights.sky.shines && (shares_sky || !has_map(lights.sky));
-    if (lighting != Lighting::bouncing && any(matte_) && (sky_is_left || shares_lamps())) gather();
+    if (lighting != Lighting::bouncing && any(matte_) && (sky_is_left || shares_lamps())) {
+      const int parts = draws_.at_first_surface() ? lights.gathering_rays : 1;
+      for (int part = 0; part < parts; ++part)
+        gather(draws_.gathering(part, parts), 1.0F / static_cast<float>(parts));
+    }
     rays += rays_;
     return sum_;
   }
@@ -55,12 +57,12 @@ class DirectLight {
 
   /// All lights use one point. Flipping its bits keeps it stratified, and keeps their noise from adding up.
   RAYTRACE_INLINE Point2 random(int light) {
-    if (!has_random_) random_ = sampler_.pair(Purpose::light, step_);
-    has_random_ = true;
+    const Point2 point = draws_.light();
+    if (light == 0) return point;
     const auto flipped = [light](Float x, std::uint32_t golden) {
       return unit_float(to_int(x * 0x1p24F) << 8 ^ static_cast<std::uint32_t>(light) * golden);
     };
-    return {flipped(random_.x, 0xC13FA9A9), flipped(random_.y, 0x91E10DA5)};
+    return {flipped(point.x, 0xC13FA9A9), flipped(point.y, 0x91E10DA5)};
   }
 
   RAYTRACE_INLINE void add_lamps() {
@@ -68,7 +70,7 @@ class DirectLight {
     Pick pick{0, 1};
     Mask mask = matte_ | glossy_;
     if (lights.tree != nullptr) {
-      pick = pick_emitter(lights, origin_, normal_, sampler_.pair(Purpose::choice, step_).x, mask);
+      pick = pick_emitter(lights, origin_, normal_, draws_.lamp_choice(), mask);
       mask = pick.chance > 0;
       if (none(mask)) return;
     }
@@ -78,7 +80,7 @@ class DirectLight {
           lights.tree != nullptr ? fetch(lights.emitters, row, mask) : one_row(lights.emitters, turn);
       LightSample sample =
           sample_emitter(scene_, emitter, row, origin_, random(lights.suns.size + turn), mask);
-      sample.light = sample.light / pick.chance;
+      if (lights.tree != nullptr) sample.light = sample.light / pick.chance;
       add(sample, mask, shares_lamps());
     }
   }
@@ -105,9 +107,9 @@ class DirectLight {
   }
 
   /// Sends one ray from the matte lobe, for the light that sampling misses or finds badly.
-  RAYTRACE_INLINE void gather() {
+  RAYTRACE_INLINE void gather(Point2 random, float share) {
     const SkyData& sky = scene_.lights.sky;
-    const Bounce bounce = matte_bounce(lobes_.matte, normal_, sampler_.pair(Purpose::bounce, step_));
+    const Bounce bounce = matte_bounce(lobes_.matte * share, normal_, random);
     const Ray ray{origin_, bounce.direction};
     Vec radiance = sky_radiance(sky, ray.direction);
     if (has_map(sky))
@@ -132,13 +134,11 @@ class DirectLight {
   const SceneData& scene_;
   const Lobes& lobes_;
   const Media& media_;
-  const Sampler& sampler_;
-  Int step_;
+  Draws& draws_;
   Vec origin_, normal_;
   Mask matte_, glossy_;
   Vec sum_ = grey(0);
-  Point2 random_{0, 0};
-  bool has_random_ = false;
+
   int rays_ = 0;
 };
 

@@ -32,7 +32,7 @@ class Facet {
   RAYTRACE_INLINE Float cosine() const { return dot(view_, normal_); }
 
   RAYTRACE_INLINE Bounce mirrored(const Vec& share) const {
-    const Vec direction = normalize(reflect(-view_, normal_));
+    const Vec direction = renormalize(reflect(-view_, normal_));
     if (none(rough_)) return {direction, share, certain};
     return {direction, share * select(rough_, facets().unshadowed(dot(direction, surface_)), 1),
             select(rough_, facets().mirrored_density(normal_), certain)};
@@ -109,7 +109,9 @@ struct Lobes {
 };
 
 /// A shading normal can face away from the ray, or mirror it into the surface. The true normal cannot.
-RAYTRACE_INLINE Vec usable_normal(const Surface& surface, const Vec& direction) {
+RAYTRACE_INLINE Vec usable_normal(const SceneData& scene, const Surface& surface, const Vec& direction) {
+  if (scene.geometry.corner_normals.size == 0 && scene.materials.texture_slots.size == 0)
+    return surface.normal;
   const Mask usable =
       (dot(direction, surface.shading) < 0) & (dot(reflect(direction, surface.shading), surface.normal) > 0);
   return select(usable, surface.shading, surface.normal);
@@ -120,7 +122,9 @@ RAYTRACE_INLINE Lobes lobes_of(const MaterialValues& material, const Boundary& b
   const auto& [base, finish] = material;
   const Mask present = mask & ~boundary.buried;
   // As in glTF, the coat has an index of 1.5, and what it reflects of the view is lost to the layers below.
-  const Float coat = keep(present, finish.coat * mix(0.04F, 1, grazing_share(-dot(direction, normal))));
+  const Mask coated = present & (finish.coat > 0);
+  const Float coat =
+      any(coated) ? keep(coated, finish.coat * mix(0.04F, 1, grazing_share(-dot(direction, normal)))) : 0;
   const Float under = keep(present, 1 - coat);
   const Float glass = under * base.transparent;
   const Float mirror = (under - glass) * base.specular;

@@ -57,7 +57,7 @@ RAYTRACE_INLINE void branch_classic(Tracer& tracer, const Path& path, const Hit&
   constexpr float negligible = 1e-7F;
   const Mask may_scatter = mask & (path.history.bounces() < tracer.scene.depth);
   const Vec& direction = path.ray.direction;
-  const Vec normal = usable_normal(surface, direction);
+  const Vec normal = usable_normal(tracer.scene, surface, direction);
   const Mask bent = bends(boundary);
   const Mask trapped = bent & equal(refracted_cosine(-dot(direction, normal), boundary.eta), 0);
   const auto follow = [&](const Vec& start, const Vec& heading, Float share, History history, Mask lanes) {

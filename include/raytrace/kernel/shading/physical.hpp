@@ -10,36 +10,33 @@ namespace raytrace::RAYTRACE_ISA {
 /// number, and go on with a chance in proportion to their weight (Russian roulette).
 class Roulette {
  public:
-  RAYTRACE_INLINE Roulette(const Path& path, float least_weight) : path_(path), scale_(1 / least_weight) {}
+  RAYTRACE_INLINE Roulette(Draws& draws, float least_weight) : draws_(draws), scale_(1 / least_weight) {}
 
   /// Returns the lanes that go on, whose weights grow to make up for those that do not.
   RAYTRACE_INLINE Mask play(Vec& weight, Mask mask) {
     const Float chance = min(largest(weight) * scale_, 1);
     mask &= chance > 0;
     if (none(mask & (chance < 1))) return mask;
-    if (!has_random_) random_ = path_.sampler.pair(Purpose::choice, path_.history.steps()).y;
-    has_random_ = true;
-    const Mask won = mask & (random_ < chance);
-    random_ = select(mask & (chance < 1), random_ - chance + keep(won, Float(1)), random_);
+    const Float random = fraction(draws_.roulette() - used_);
+    const Mask won = mask & ((random < chance) | (chance >= 1));
+    used_ += keep(mask & (chance < 1), chance);
     weight = weight / chance;
     return won;
   }
 
  private:
-  const Path& path_;
+  Draws& draws_;
   float scale_;
-  Float random_ = 0;
-  bool has_random_ = false;
+  Float used_ = 0;  ///< the chances of the lobes before
 };
 
 /// Leaves the paths that go on from a surface on the stack. `media` ends up as that beyond the surface.
 template <bool bouncing>
 RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, const Surface& surface,
-                            const Lobes& lobes, Media& media, Mask mask, Mask may_scatter) {
-  Roulette roulette(path, tracer.scene.least_weight);
+                            const Lobes& lobes, Media& media, Draws& draws, Mask mask, Mask may_scatter) {
+  Roulette roulette(draws, tracer.scene.least_weight);
   const bool needs_random = bouncing || any(lobes.rough | lobes.rough_coat);
-  const Point2 random =
-      needs_random ? path.sampler.pair(Purpose::bounce, path.history.steps()) : Point2{0, 0};
+  const Point2 random = needs_random ? draws.bounce() : Point2{0, 0};
   const auto reflect_by = [&](Vec weight, const Vec& start, auto bounce_of) {
     Mask going = roulette.play(weight, may_scatter);
     if (none(going)) return;
@@ -78,10 +75,10 @@ RAYTRACE_OUTLINE void catch_shadows(Tracer& tracer, const Path& path, const Medi
   const Lobes white =
       lobes_of({{grey(1), 0, 0, 0}, {0, 0, 0, 0}}, {}, surface.normal, path.ray.direction, mask);
   const SceneData& scene = tracer.scene;
-  const Vec open =
-      DirectLight<Lighting::open>(scene, surface, white, media, path.sampler, 0, mask).total(tracer.rays);
+  Draws draws(path.sampler, 0);
+  const Vec open = DirectLight<Lighting::open>(scene, surface, white, media, draws, mask).total(tracer.rays);
   const Vec shadowed =
-      DirectLight<Lighting::shadowed>(scene, surface, white, media, path.sampler, 0, mask).total(tracer.rays);
+      DirectLight<Lighting::shadowed>(scene, surface, white, media, draws, mask).total(tracer.rays);
   tally_catcher(tracer, path, open, shadowed, mask);
 }
 
@@ -110,6 +107,13 @@ RAYTRACE_INLINE Vec lamp_light(Tracer& tracer, const Path& path, const Hit& hit,
 template <bool bouncing>
 RAYTRACE_INLINE Vec surface_light(Tracer& tracer, const Path& path, Media& media, const Hit& hit, Mask mask) {
   const SceneData& scene = tracer.scene;
+  Draws draws(path.sampler, path.history.steps());
+  if (bouncing) {
+    // Drawn side by side and early, these long chains of instructions overlap each other and what follows.
+    draws.bounce();
+    draws.roulette();
+    if (scene.lights.emitters.size + scene.lights.suns.size > 0) draws.light();
+  }
   Surface surface = surface_at(scene.geometry, path.ray, hit, mask);
   const MaterialValues material =
       material_at(scene, path.ray, hit, beam_width(scene.camera, path, hit.distance), mask, surface);
@@ -127,13 +131,13 @@ RAYTRACE_INLINE Vec surface_light(Tracer& tracer, const Path& path, Media& media
 
   const Mask glass = mask & material.is_glass();
   const Boundary boundary = any(glass) ? boundary_at(scene.materials, surface, media, glass) : Boundary{};
-  const Lobes lobes =
-      lobes_of(material, boundary, usable_normal(surface, path.ray.direction), path.ray.direction, mask);
+  const Lobes lobes = lobes_of(material, boundary, usable_normal(scene, surface, path.ray.direction),
+                               path.ray.direction, mask);
   const Mask may_scatter = mask & (path.history.bounces() < scene.depth);
   constexpr Lighting lighting = bouncing ? Lighting::bouncing : Lighting::gathering;
-  DirectLight<lighting> direct(scene, surface, lobes, media, path.sampler, path.history.steps(), may_scatter);
+  DirectLight<lighting> direct(scene, surface, lobes, media, draws, may_scatter);
   light += path.weight * direct.total(tracer.rays);
-  branch<bouncing>(tracer, path, hit, surface, lobes, media, mask, may_scatter);
+  branch<bouncing>(tracer, path, hit, surface, lobes, media, draws, mask, may_scatter);
   return light;
 }
 

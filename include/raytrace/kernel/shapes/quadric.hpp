@@ -9,8 +9,9 @@ RAYTRACE_INLINE Float radius_squared(const QuadricRow<Float>& quadric, Float z) 
   return mul_add(mul_add(quadric.c, z, quadric.b), z, quadric.a);
 }
 
+template <Find find>
 RAYTRACE_INLINE Mask may_hit(const QuadricRow<Float>& quadric, const Ray& ray) {
-  return may_hit(quadric.bound, ray);
+  return may_hit<find>(quadric.bound, ray);
 }
 
 RAYTRACE_INLINE Mask may_hit(const QuadricRow<Float>& quadric, const Beam& beam, Float limit) {

@@ -1,6 +1,6 @@
 // What every kind of shape is asked, and what it answers. Each kind has:
 //   distance(row, ray)  how far along the ray it lies, or infinity
-//   may_hit(row, ray)   a cheap test that is true wherever `distance` is finite
+//   may_hit<find>(row, ray)  a cheap test that is true wherever `distance` is finite
 //   may_hit(row, beam)  the same for all the rays of a beam
 //   contact(row, ray, distance)
 //   chart(row, contact)
@@ -14,6 +14,8 @@ namespace raytrace::RAYTRACE_ISA {
 
 /// The end of a ray that has none. Finite, so that a miss is never nearer.
 constexpr float endless = 1e30F;
+
+enum class Find { nearest, any };
 
 struct Ray {
   Vec origin;

@@ -18,6 +18,7 @@ RAYTRACE_INLINE Approach approach(const Vec& point, const Ray& ray) {
   return {along, dot(gap, gap)};
 }
 
+template <Find find>
 RAYTRACE_INLINE Mask may_hit(const SphereRow<Float>& sphere, const Ray& ray) {
   return approach(sphere.center, ray).gap_squared < square(sphere.radius);
 }

@@ -20,9 +20,17 @@ RAYTRACE_INLINE Vec edge_sides(const TriangleRow<Float>& triangle, const Ray& ra
   return {side(b, c), side(c, a), side(a, b)};
 }
 
-RAYTRACE_INLINE Mask may_hit(const TriangleRow<Float>& triangle, const Ray& ray) {
+RAYTRACE_INLINE Mask passes_within(const TriangleRow<Float>& triangle, const Ray& ray) {
   const Vec sides = edge_sides(triangle, ray);
   return (smallest(sides) >= 0) | (largest(sides) <= 0);
+}
+
+/// Most triangles near a shadow ray belong to the surface that it leaves, and lie behind it.
+template <Find find>
+RAYTRACE_INLINE Mask may_hit(const TriangleRow<Float>& triangle, const Ray& ray) {
+  if (find == Find::nearest) return all_lanes();
+  const Vec normal = area_vector(triangle);
+  return (bits_as_int(dot(normal, triangle.a - ray.origin)) ^ bits_as_int(dot(normal, ray.direction))) > -1;
 }
 
 RAYTRACE_INLINE Mask may_hit(const TriangleRow<Float>& triangle, const Beam& beam, Float limit) {
@@ -33,7 +41,7 @@ RAYTRACE_INLINE Mask may_hit(const TriangleRow<Float>& triangle, const Beam& bea
 RAYTRACE_INLINE Float distance(const TriangleRow<Float>& triangle, const Ray& ray) {
   const Vec normal = area_vector(triangle);
   const Float along = dot(normal, triangle.a - ray.origin) / dot(normal, ray.direction);
-  return select(may_hit(triangle, ray) & (along > 0), along, infinity);
+  return select(passes_within(triangle, ray) & (along > 0), along, infinity);
 }
 
 RAYTRACE_INLINE Contact contact(const TriangleRow<Float>& triangle, const Ray& ray, Float distance) {

@@ -12,57 +12,41 @@ namespace raytrace::RAYTRACE_ISA {
 /// Leaves that hold up to `tree_width` shapes of one kind.
 template <Find find, template <class> class Row>
 struct ShapeLeaves {
-  Table<Row> rows;
+  const Table<Row>& rows;
   std::int32_t kind_bits;
 
-  RAYTRACE_INLINE void test_row(int row, const Ray& ray, Hit& hit) const {
+  RAYTRACE_INLINE LaneBits near_beam(Leaf leaf, const Beam& beam, Float limit) const {
+    LaneBits near = 0;
+    for (int done = 0; done < tree_width; done += lane_count) {
+      near |= bits(may_hit(rows_from(rows, leaf.first + done), beam, limit)) << done;
+    }
+    return near & ((1U << leaf.size) - 1);
+  }
+
+  RAYTRACE_INLINE void test_packet(int row, const Ray& ray, Hit& hit) const {
     const Row<Float> shape = one_row(rows, row);
-    if (any(may_hit(shape, ray))) hit.offer<find>(distance(shape, ray), kind_bits | row);
+    if (any(may_hit<find>(shape, ray))) hit.offer<find>(distance(shape, ray), kind_bits | row);
   }
 
-  RAYTRACE_INLINE void test_packet(Leaf leaf, const Ray& ray, const Beam& beam, Float limit, Hit& hit) const {
+  RAYTRACE_INLINE bool test_one(Leaf leaf, const Ray& ray, float limit, int /*lane*/,
+                                LeafDistances& tested) const {
+    Mask nearer = no_lanes();
     for (int done = 0; done < tree_width; done += lane_count) {
-      const int row = leaf.first + done;
-      const Mask near = may_hit(rows_from(rows, row), beam, limit) & (lane_index() < leaf.size - done);
-      for_each_bit(bits(near), [&](int lane) {
-        hit.offer<find>(distance(one_row(rows, row + lane), ray), kind_bits | (row + lane));
-      });
+      const Float each = distance(rows_from(rows, leaf.first + done), ray);
+      const Mask in_leaf = lane_index() < leaf.size - done;
+      store(select(in_leaf, each, infinity), tested.distances + done);
+      nearer |= in_leaf & (each < limit);
     }
-  }
-
-  RAYTRACE_INLINE LoneHit test_one(Leaf leaf, const Ray& ray, float limit, int /*lane*/) const {
-    LoneHit best{limit, 0, false};
-    for (int done = 0; done < tree_width; done += lane_count) {
-      const int row = leaf.first + done;
-      const Float each = distance(rows_from(rows, row), ray);
-      Mask nearer = (each < best.distance) & (lane_index() < leaf.size - done);
-      if constexpr (find == Find::nearest) {
-        const Float nearest = min_of_lanes(select(nearer, each, best.distance));
-        nearer &= equal(each, nearest);
-        best.distance = first(nearest);
-      }
-      const std::int32_t shape = kind_bits | (row + first_bit(bits(nearer) | 1 << lane_count));
-      best.shape = any(nearer) ? shape : best.shape;
-      best.found |= any(nearer);
-    }
-    if constexpr (find == Find::any) best.distance = best.found ? -1 : limit;
-    return best;
+    tested.first_shape = kind_bits | leaf.first;
+    return any(nearer);
   }
 };
 
 template <Find find, template <class> class Row>
-RAYTRACE_INLINE void search_shapes(const Shapes<Row>& shapes, ShapeKind kind, Link root, const Ray& ray,
-                                   Hit& hit) {
-  if (root == no_link) return;
-  ShapeLeaves<find, Row> leaves{shapes.rows, kind << kind_shift};
-  if (root >= 0) {
-    Hit searched = hit;  // keeps `hit` itself out of memory
-    traverse<find>(shapes.nodes, root, leaves, ray, searched);
-    hit = searched;
-    return;
-  }
-  const Leaf all(root);
-  for (int row = all.first; row < all.first + all.size; ++row) leaves.test_row(row, ray, hit);
+RAYTRACE_INLINE void search_shapes(const Shapes<Row>& shapes, ShapeKind kind, const Root& root,
+                                   const Ray& ray, Hit& hit) {
+  const ShapeLeaves<find, Row> leaves{shapes.rows, kind << kind_shift};
+  search_tree<find>(shapes.nodes, root, leaves, ray, hit);
 }
 
 template <Find find>
@@ -100,16 +84,24 @@ struct InstanceLeaves {
     return inner.found();
   }
 
-  RAYTRACE_INLINE void test_packet(Leaf leaf, const Ray& ray, const Beam& /*beam*/, Float /*limit*/,
-                                   Hit& hit) {
-    instance = select(test(leaf.first, ray, hit), leaf.first, instance);
+  RAYTRACE_INLINE static LaneBits near_beam(Leaf /*leaf*/, const Beam& /*beam*/, Float /*limit*/) {
+    return 1;
   }
 
-  RAYTRACE_INLINE LoneHit test_one(Leaf leaf, const Ray& ray, float limit, int lane) {
+  RAYTRACE_INLINE void test_packet(int row, const Ray& ray, Hit& hit) {
+    Hit tested{hit.distance, hit.shape};
+    instance = select(test(row, ray, tested), row, instance);
+    hit.distance = tested.distance;
+    hit.shape = tested.shape;
+  }
+
+  RAYTRACE_INLINE bool test_one(Leaf leaf, const Ray& ray, float limit, int lane, LeafDistances& tested) {
     Hit hit{select(first_lanes(1), Float(limit), Float(-1))};
-    const bool found = any(test(leaf.first, ray, hit));
-    if (found) instance = select(only_lane(lane), leaf.first, instance);
-    return {first(hit.distance), first(hit.shape), found};
+    if (none(test(leaf.first, ray, hit))) return false;
+    instance = select(only_lane(lane), leaf.first, instance);
+    for (float& each : tested.distances) each = first(hit.distance);
+    tested.first_shape = first(hit.shape);
+    return true;
   }
 };
 
@@ -121,11 +113,10 @@ RAYTRACE_INLINE Hit intersect(const Geometry& geometry, const Ray& ray, Float li
     hit.offer<find>(distance(one_row(geometry.planes.rows, row), ray), plane_kind << kind_shift | row);
   }
   search_model<find>(geometry, geometry.world, ray, hit);
-  if (geometry.instance_root != no_link) {
+  if (geometry.instance_root.link != no_link) {
     InstanceLeaves<find> leaves{geometry};
-    Hit searched = hit;
-    traverse<find>(geometry.instances.nodes, geometry.instance_root, leaves, ray, searched);
-    hit = {searched.distance, searched.shape, leaves.instance};
+    search_tree<find>(geometry.instances.nodes, geometry.instance_root, leaves, ray, hit);
+    hit.instance = leaves.instance;
   }
   return hit;
 }

@@ -13,8 +13,6 @@ constexpr int stack_size = max_tree_depth * tree_width;
 /// Rounding may put a box's far side this much too near.
 constexpr float slab_slack = 1 + 0x1p-21F;
 
-enum class Find { nearest, any };
-
 enum ShapeKind : std::int32_t { plane_kind, sphere_kind, triangle_kind, quadric_kind };
 constexpr int kind_shift = 28;
 
@@ -65,23 +63,27 @@ struct Slabs {
   }
 };
 
-/// Where the ray enters a box whose near and far sides lie at these distances, or infinity.
-RAYTRACE_INLINE Float box_entry(const Vec& near, const Vec& far, Float limit) {
-  const Float enter = max(max(near.x, near.y), max(near.z, 0));
-  return select(enter <= min(smallest(far) * slab_slack, limit), enter, infinity);
-}
-
-/// Some children of a node, far to near (Fuetterling et al. 2017).
-struct Children {
-  Int lanes;
-  int size;
+/// The part of a ray that is in a box; none if it leaves before it enters.
+struct Stretch {
+  Float enter, leave;
 };
 
-/// The children whose `entry` is finite. `node` points at the first of those that the lanes hold.
-RAYTRACE_INLINE Children in_order(const float* node, Float entry, int order_shift) {
-  const Int order = (bits_as_int(load(node + far_to_near * tree_width)) >> order_shift) & (lane_count - 1);
-  const Mask entered = permute(entry, order) < infinity;
-  return {compress(order, entered), count(entered)};
+/// `near` and `far` are the distances to the box's sides.
+RAYTRACE_INLINE Stretch stretch_within(const Vec& near, const Vec& far, Float limit) {
+  return {max(max(near.x, near.y), max(near.z, 0)), min(min(far.x, far.y), min(far.z, limit)) * slab_slack};
+}
+
+RAYTRACE_INLINE Mask enters(const Slabs& slabs, const Vec& low, const Vec& high, Float limit) {
+  const Vec to_low = slabs.distances(low);
+  const Vec to_high = slabs.distances(high);
+  const Stretch inside = stretch_within(min(to_low, to_high), max(to_low, to_high), limit);
+  return inside.enter <= inside.leave;
+}
+
+/// The lanes of a node's children, far to near (Fuetterling et al. 2017). `node` points at the first child
+/// that the lanes hold.
+RAYTRACE_INLINE Int order_of(const float* node, int order_shift) {
+  return (bits_as_int(load(node + far_to_near * tree_width)) >> order_shift) & (lane_count - 1);
 }
 
 RAYTRACE_INLINE Int links_of(const float* node) { return bits_as_int(load(node + links * tree_width)); }

@@ -62,6 +62,6 @@ struct Tree {
 Tree build_tree(BigVector<Box> boxes, int width, int leaf_size);
 
 /// Appends the nodes in the kernel's layout, for rows that start at `first_row`. Returns the root.
-kernel::Link pack_tree(const Tree& tree, int width, std::size_t first_row, BigVector<float>& nodes);
+kernel::Root pack_tree(const Tree& tree, int width, std::size_t first_row, BigVector<float>& nodes);
 
 }  // namespace raytrace

@@ -41,7 +41,7 @@ inline kernel::LookRow<float> look_row(const Look& look, bool is_flat = false) {
 /// `box(i)`, `row(i)` and `look(i)`. `fill_more(source, i, row)` may fill further tables.
 template <class Source, template <class> class Row, class FillMore>
 void compile_kind(std::span<CompiledModel> models, const TableContext& context,
-                  kernel::Link kernel::Model::*root, kernel::Shapes<Row>& shapes, const FillMore& fill_more) {
+                  kernel::Root kernel::Model::*root, kernel::Shapes<Row>& shapes, const FillMore& fill_more) {
   std::vector<Source> sources;
   std::vector<BigVector<std::uint32_t>> orders;
   BigVector<float> nodes;
