@@ -8,7 +8,7 @@ namespace raytrace {
 namespace {
 
 constexpr std::size_t huge_page = std::size_t{2} << 20;
-constexpr std::size_t smallest_mapped = huge_page / 4;
+constexpr std::size_t smallest_mapped = 2 * huge_page;
 constexpr std::align_val_t cache_line{64};
 
 std::size_t whole_pages(std::size_t bytes) { return (bytes + huge_page - 1) / huge_page * huge_page; }
