@@ -17,7 +17,12 @@ function(raytrace_instruction_set name lanes)
     HWY_DISABLE_PCLMUL_AES HWY_IS_DEBUG_BUILD=0)
   # Always optimised: otherwise small library functions would be emitted with this set's instructions,
   # and the linker might pick that copy for the whole program.
-  target_compile_options(raytrace_lanes_${name} INTERFACE -O2 -Wno-missing-braces -Wno-psabi ${ARGN})
+  target_compile_options(raytrace_lanes_${name} INTERFACE -O3 -Wno-missing-braces -Wno-psabi ${ARGN})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # By default GCC takes a struct of lanes for too large to keep in registers or to inline around.
+    target_compile_options(raytrace_lanes_${name} INTERFACE --param=sra-max-scalarization-size-Ospeed=4096
+      --param=large-stack-frame=1000000 --param=large-function-growth=10000 --param=inline-unit-growth=10000)
+  endif()
 
   add_library(raytrace_kernel_${name} OBJECT kernel.cpp)
   target_link_libraries(raytrace_kernel_${name} PRIVATE raytrace_lanes_${name})
@@ -25,8 +30,9 @@ function(raytrace_instruction_set name lanes)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  raytrace_instruction_set(avx512 16 -march=x86-64-v4 -mprefer-vector-width=512 -DHWY_COMPILE_ONLY_STATIC)
-  raytrace_instruction_set(avx2 8 -march=x86-64-v3 -DHWY_COMPILE_ONLY_STATIC)
+  # Generic tuning splits wide loads and copies structs in narrow pieces, which wide loads then wait for.
+  raytrace_instruction_set(avx512 16 -march=x86-64-v4 -mtune=znver3  -mprefer-vector-width=512 -DHWY_COMPILE_ONLY_STATIC)
+  raytrace_instruction_set(avx2 8 -march=x86-64-v3 -mtune=znver3  -DHWY_COMPILE_ONLY_STATIC)
   raytrace_instruction_set(sse4 4 -march=x86-64-v2 -DHWY_COMPILE_ONLY_STATIC)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   raytrace_instruction_set(neon 4 -DHWY_COMPILE_ONLY_STATIC)

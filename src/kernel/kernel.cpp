@@ -9,37 +9,46 @@
 namespace raytrace::RAYTRACE_ISA {
 namespace {
 
-using Step = void (*)(Tracer& tracer, Path& path, Media& media, Mask active);
-
-Step step_of(Integrator integrator) {
-  switch (integrator) {
-    case Integrator::recursive: return step_physical<false>;
-    case Integrator::path: return step_physical<true>;
-    case Integrator::classic: return step_classic;
-    default: return step_guides;
+void shade(Tracer& tracer, Integrator integrator, Several<Walkers> wave, const Probe* probes) {
+  if (integrator == Integrator::recursive) return shade_physical<false>(tracer, wave, probes);
+  if (integrator == Integrator::path) return shade_physical<true>(tracer, wave, probes);
+  for (int packet = 0; packet < wave.size; ++packet) {
+    if (integrator == Integrator::classic) {
+      shade_classic(tracer, wave[packet], probes[packet].hit);
+    } else {
+      shade_guides(tracer, wave[packet], probes[packet].hit);
+    }
   }
 }
 
 /// Follows every path of `slots` samples to its end. Returns false if it was told to stop.
-[[gnu::flatten]] bool trace_slots(Tracer& tracer, const Batch& batch, const std::int32_t* pixels, int slots) {
-  constexpr int steps_between_checks = 64;
-  const Step step = step_of(batch.integrator);
-  Path path;
-  Media media;
-  for (int started = 0, steps = 1; started < slots || tracer.waiting.size() > 0; ++steps) {
-    Mask active;
-    // New paths start only while those that wait cannot fill a packet.
-    if (started < slots && tracer.waiting.size() < lane_count) {
-      path = camera_path(tracer.scene.camera, batch, pixels, started);
-      camera_media(tracer.scene.camera, media);
-      active = path.slot < slots;
-      started += lane_count;
+[[gnu::flatten]] bool trace_slots(Tracer& tracer, const Batch& batch, CameraPaths& camera_paths, int slots) {
+  constexpr int steps_between_checks = 16;
+  const CameraData& camera = tracer.scene.camera;
+
+  Walkers wave[wave_packets];
+  Probe probes[wave_packets];
+  for (int steps = 1; camera_paths.started() < slots || tracer.waiting.size() > 0; ++steps) {
+    int size = 0;
+    // New paths start only while those that wait cannot fill a wave.
+    if (camera_paths.started() < slots && tracer.waiting.size() < wave_rays) {
+      for (; size < wave_packets && camera_paths.started() < slots; ++size) {
+        ::new (&wave[size].path) Path(camera_paths.next());
+        wave[size].active = wave[size].path.slot < slots;
+        camera_media(camera, wave[size].media);
+      }
     } else {
-      active = tracer.waiting.pop(path, media);
+      for (; size < wave_packets && tracer.waiting.size() > 0; ++size) {
+        wave[size].active = tracer.waiting.pop(wave[size].path, wave[size].media);
+      }
     }
-    tracer.rays += count(active);
-    step(tracer, path, media, active);
-    if (steps % steps_between_checks == 0) {
+    for (int packet = 0; packet < size; ++packet) {
+      probes[packet].start(wave[packet].path.ray, endless, wave[packet].active);
+      tracer.rays += count(wave[packet].active);
+    }
+    intersect<Find::nearest>(tracer.scene.geometry, {probes, size});
+    shade(tracer, batch.integrator, {wave, size}, probes);
+    if (steps == steps_between_checks) {
       if (batch.should_stop(batch.context)) return false;
       steps = 0;
     }
@@ -55,11 +64,13 @@ std::size_t scratch_size(const SceneData& scene) {
 
 BatchResult trace(const SceneData& scene, const Batch& batch) {
   Tracer tracer{scene, {batch.scratch, batch}, {batch.scratch + tally_floats, scene.depth}};
-  const int at_once = batch_slots / batch.samples;
+  CameraPaths camera_paths(scene.camera, batch);
+  const int at_once = Tally::most_slots / batch.samples;
   for (int done = 0; done < batch.pixel_count; done += at_once) {
     const int pixels = batch.pixel_count - done < at_once ? batch.pixel_count - done : at_once;
     tracer.tally.clear(pixels * batch.samples);
-    if (!trace_slots(tracer, batch, batch.pixels + done, pixels * batch.samples)) return {false, tracer.rays};
+    camera_paths.start(batch.pixels + done);
+    if (!trace_slots(tracer, batch, camera_paths, pixels * batch.samples)) return {false, tracer.rays};
     for (int channel = 0; channel < channel_count; ++channel) {
       if (batch.means[channel] == nullptr) continue;
       tracer.tally.average(channel, pixels * batch.groups, batch.samples / batch.groups,

@@ -26,9 +26,8 @@ SamplingPlan::SamplingPlan(const ImageSettings& image, const RenderOptions& opti
 }
 
 int SamplingPlan::round_after(int done) const {
-  constexpr int largest = 256;  // a tile's round stays short, which deadlines and checkpoints wait for
   const int grown = std::max(static_cast<int>(std::bit_floor<unsigned>(done)) / 2, first_round_ / 2);
-  return std::min({done == 0 ? first_round_ : grown, largest, most_ - done});
+  return std::min({done == 0 ? first_round_ : grown, kernel::max_batch_samples, most_ - done});
 }
 
 /// A lamp much smaller than a pixel can slip between the first samples, and leave no noise to notice.

@@ -92,12 +92,14 @@ TEST_CASE("rough reflections and refractions follow the visible facets") {
                    });
   // The Jacobian of refraction is from Walter et al. 2007.
   constexpr float ior = 2.4F;
-  check_directions([&](Point2 random) { return facet(random).passed(grey(1), {1 / ior}).direction; },
-                   [&](const Vec& d) {
-                     const Vec sum = -(d * ior + view);
-                     return facet_density(normalize(sum)) * ior * ior * max(-dot(d, normalize(sum)), 0) /
-                            dot(sum, sum);
-                   });
+  check_directions(
+      [&](Point2 random) {
+        return facet(random).passed(grey(1), {1 / ior, no_lanes(), no_lanes()}).direction;
+      },
+      [&](const Vec& d) {
+        const Vec sum = -(d * ior + view);
+        return facet_density(normalize(sum)) * ior * ior * max(-dot(d, normalize(sum)), 0) / dot(sum, sum);
+      });
 }
 
 TEST_CASE("a sphere lamp and a sun are sampled evenly over their cones") {
@@ -129,7 +131,7 @@ TEST_CASE("a flat lamp is sampled by the density that bounces are told") {
       },
       [&](const Vec& d) -> Float {
         const Ray ray{grey(0), d};
-        const Hit hit = nearest_hit(scene.data.geometry, ray, endless, all_lanes());
+        const Hit hit = hit_of(scene.data.geometry, ray, endless, all_lanes());
         if (none(hit.found())) return 0;
         return 1 / lamp_spread(scene.data, grey(0), hit,
                                encounter(scene.data, ray, hit, 0, all_lanes()).surface, all_lanes());
@@ -181,8 +183,9 @@ TEST_CASE("each block of a pixel's samples is stratified in every way") {
       return first(to_int(p.x * to_float(columns))) + columns * first(to_int(p.y * to_float(64 / columns)));
     };
     for (int index = 128; index < 192; ++index) {
-      ++in_pixel[cell(Sampler{hash(seed), index}.in_pixel())];
-      ++for_light[cell(Sampler{hash(seed), index}.pair(Purpose::light, 3))];
+      const PointBits point = sobol(index, hash(seed));
+      ++in_pixel[cell({unit_float(point.x), unit_float(point.y)})];
+      ++for_light[cell(Sampler{hash(seed), reverse_bits(index)}.pair(Purpose::light, 3))];
     }
     CHECK(in_pixel == std::vector<int>(64, 1));
     CHECK(for_light == std::vector<int>(64, 1));

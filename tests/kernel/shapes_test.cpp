@@ -16,7 +16,7 @@ int faults_on(const CompiledScene& scene, const glm::dvec3& target, double size,
   int tried = 0;
   for (int i = 0; i < 3000; ++i) {
     const Ray ray{grey(0), normalize(lanes_of(target + dice.within(size)))};
-    const Hit hit = nearest_hit(geometry, ray, endless, all_lanes());
+    const Hit hit = hit_of(geometry, ray, endless, all_lanes());
     if (none(hit.found())) continue;
     ++tried;
     const Surface surface = encounter(scene.data, ray, hit, 0, all_lanes()).surface;
@@ -24,8 +24,8 @@ int faults_on(const CompiledScene& scene, const glm::dvec3& target, double size,
     // Every other ray barely clears the surface.
     const Float rise = i % 2 == 0 ? abs(dot(out, surface.normal)) : 1e-3F;
     out = normalize(mul_add(surface.normal, rise - dot(out, surface.normal), out));
-    faults += count(nearest_hit(geometry, {surface.in_front(), out}, endless, all_lanes()).found());
-    const bool far_side = any(nearest_hit(geometry, {surface.behind(), -out}, endless, all_lanes()).found());
+    faults += count(hit_of(geometry, {surface.in_front(), out}, endless, all_lanes()).found());
+    const bool far_side = any(hit_of(geometry, {surface.behind(), -out}, endless, all_lanes()).found());
     const bool unbounded = any(hit.is(plane_kind));
     if (!unbounded && far_side == any(surface.pane) && i % 2 == 0) ++faults;
   }

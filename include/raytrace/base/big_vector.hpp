@@ -7,8 +7,8 @@
 
 namespace raytrace {
 
-/// Memory aligned to a cache line. Large blocks come straight from the system, on huge pages where it has
-/// them: first touching small pages costs more than parsing or tracing what goes into them.
+/// Memory aligned to a cache line. Large blocks come straight from the system and go straight back, so that
+/// one step's leavings do not add to the next step's peak.
 void* allocate_big(std::size_t bytes);
 void free_big(void* block, std::size_t bytes) noexcept;
 

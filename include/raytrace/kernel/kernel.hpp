@@ -45,7 +45,7 @@ struct SceneData {
 enum class Integrator : std::int32_t { recursive, path, classic, guides };
 
 /// The most samples that a batch may ask of a pixel.
-constexpr int batch_slots = 4096;
+constexpr int max_batch_samples = 256;
 
 /// Samples `first_sample` to `first_sample + samples - 1` of some pixels.
 struct Batch {

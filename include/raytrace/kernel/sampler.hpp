@@ -23,41 +23,46 @@ RAYTRACE_INLINE Int scramble(Int a, Int seed) {
 RAYTRACE_INLINE Float unit_float(Int bits) { return to_float(bits >> 8) * 0x1p-24F; }
 
 /// What a pair of random numbers is for. Each surface along a path has its own pairs.
-enum class Purpose { lens, light, bounce, choice, sky, gathering, count };
+enum class Purpose { lens, light, bounce, choice, sky, gathering };
+
+/// The bits of a point's two coordinates.
+struct PointBits {
+  Int x, y;
+};
+
+/// A point of the Sobol sequence, scrambled by a key.
+RAYTRACE_INLINE PointBits sobol(Int index, Int key) {
+  // The second dimension's matrix is Pascal's triangle modulo 2, which factors into five shifts.
+  Int second = index ^ (index >> 16);
+  second = second ^ ((second >> 8) & 0x00FF00FF);
+  second = second ^ ((second >> 4) & 0x0F0F0F0F);
+  second = second ^ ((second >> 2) & 0x33333333);
+  second = second ^ ((second >> 1) & 0x55555555);
+  const Int mixed = key * 0x2C1B3C6D;
+  return {reverse_bits(scramble(index, mixed)), reverse_bits(scramble(second, mixed >> 13 | key << 19))};
+}
 
 /// A sample's numbers depend on its pixel and its index alone, whichever thread or run takes it.
 struct Sampler {
   Int seed;  ///< of the pixel
-  Int index;
-
-  /// Where the sample lies in its pixel.
-  RAYTRACE_INLINE Point2 in_pixel() const { return sobol(index, seed); }
+  Int reversed_index;
 
   RAYTRACE_INLINE Point2 pair(Purpose purpose, Int step) const {
-    const Int pair_number = step * static_cast<int>(Purpose::count) + (static_cast<int>(purpose) + 1);
-    const Int key = hash(seed + pair_number * 0x9E3779B9);
+    const Int key = hash(seed + (step << 3) + static_cast<int>(purpose));
     // Each pair visits its points in an order of its own, which keeps pairs independent.
-    return sobol(reverse_bits(scramble(reverse_bits(index), key)), key);
-  }
-
- private:
-  RAYTRACE_INLINE static Point2 sobol(Int point, Int key) {
-    // The second dimension's matrix is Pascal's triangle modulo 2, which factors into five shifts.
-    Int second = point ^ (point >> 16);
-    second = second ^ ((second >> 8) & 0x00FF00FF);
-    second = second ^ ((second >> 4) & 0x0F0F0F0F);
-    second = second ^ ((second >> 2) & 0x33333333);
-    second = second ^ ((second >> 1) & 0x55555555);
-    const Int mixed = key ^ (key >> 13);
-    return {unit_float(reverse_bits(scramble(point, mixed * 0x2C1B3C6D))),
-            unit_float(reverse_bits(scramble(second, (mixed >> 7 | mixed << 25) * 0x297A2D39)))};
+    const PointBits point = sobol(reverse_bits(scramble(reversed_index, key)), key);
+    return {unit_float(point.x), unit_float(point.y)};
   }
 };
 
 /// The random numbers of a path at one surface. Each pair is drawn when it is first needed.
 class Draws {
  public:
-  RAYTRACE_INLINE Draws(const Sampler& sampler, Int step) : sampler_(sampler), step_(step) {}
+  RAYTRACE_INLINE void start(const Sampler& sampler, Int step) {
+    sampler_ = sampler;
+    step_ = step;
+    light_.known = bounce_.known = choice_.known = false;
+  }
 
   RAYTRACE_INLINE bool at_first_surface() const { return first(step_) == 0; }
 
@@ -67,15 +72,19 @@ class Draws {
   RAYTRACE_INLINE Float roulette() { return drawn(choice_, Purpose::choice).y; }
   RAYTRACE_INLINE Point2 sky() const { return sampler_.pair(Purpose::sky, step_); }
 
-  /// One of `parts` points that are together as well spread as if the pixel had that many more samples.
+  /// One of `parts` points, a power of two, that are together as well spread as if the pixel had that many
+  /// more samples.
   RAYTRACE_INLINE Point2 gathering(int part, int parts) const {
-    return Sampler{sampler_.seed, sampler_.index * parts + part}.pair(Purpose::gathering, step_);
+    const int added_bits = first_bit(parts);
+    const auto lowest = static_cast<std::uint32_t>(std::uint64_t(part) << (32 - added_bits));
+    return Sampler{sampler_.seed, sampler_.reversed_index >> added_bits | lowest}.pair(Purpose::gathering,
+                                                                                       step_);
   }
 
  private:
   struct Kept {
-    Point2 pair{0, 0};
-    bool known = false;
+    Point2 pair;
+    bool known;
   };
 
   RAYTRACE_INLINE Point2 drawn(Kept& kept, Purpose purpose) const {
@@ -83,7 +92,7 @@ class Draws {
     return kept.pair;
   }
 
-  const Sampler& sampler_;
+  Sampler sampler_;
   Int step_;
   Kept light_, bounce_, choice_;
 };

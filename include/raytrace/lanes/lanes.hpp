@@ -72,11 +72,12 @@ RAYTRACE_INLINE LaneBits bits(Mask a) {
   return both;
 }
 
-RAYTRACE_INLINE unsigned first_bit(LaneBits lanes) { return __builtin_ctz(lanes); }
+RAYTRACE_INLINE unsigned first_bit(std::uint64_t lanes) { return __builtin_ctzll(lanes); }
+RAYTRACE_INLINE int count(std::uint64_t lanes) { return __builtin_popcountll(lanes); }
 
 /// Calls `visit(lane)` for each set bit.
 template <class Visit>
-RAYTRACE_INLINE void for_each_bit(LaneBits lanes, Visit visit) {
+RAYTRACE_INLINE void for_each_bit(std::uint64_t lanes, Visit visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(first_bit(lanes));
 }
 

@@ -104,7 +104,7 @@ RAYTRACE_OUTLINE void sample_other_forms(const Lights& lights, const EmitterRow<
 RAYTRACE_OUTLINE Vec radiance_found(const SceneData& scene, const Ray& ray, Float limit, const Vec& plain,
                                     Mask mask) {
   const Ray last_step{ray.at(max(limit, 0)), ray.direction};
-  const Hit hit = nearest_hit(scene.geometry, last_step, endless, mask);
+  const Hit hit = hit_of(scene.geometry, last_step, endless, mask);
   if (none(hit.found())) return plain;
   const MaterialValues material = encounter(scene, last_step, hit, 0, hit.found()).material;
   return select(hit.found() & material.is_lamp(), material.glow(), plain);

@@ -24,10 +24,10 @@ struct Pick {
 
 RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const Vec& normal, Float random,
                                    Mask mask) {
-  StoredVec points;
-  StoredVec normals;
-  points.assign(point);
-  normals.assign(normal);
+  StoredVecs<lane_count> points;
+  StoredVecs<lane_count> normals;
+  points.assign(0, point);
+  normals.assign(0, normal);
   Link at[lane_count];
   float randoms[lane_count];
   float chances[lane_count];

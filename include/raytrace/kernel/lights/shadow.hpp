@@ -15,12 +15,13 @@ struct Sight {
   Hit hit;
 };
 
-RAYTRACE_OUTLINE Sight look_through_glass(const SceneData& scene, const Ray& ray, Float limit, Media media,
-                                          Mask going) {
+/// `hit` is the ray's nearest.
+RAYTRACE_OUTLINE Sight look_through_glass(const SceneData& scene, const Ray& ray, Hit hit, Float limit,
+                                          Media media, Mask going) {
   const Materials& materials = scene.materials;
-  Sight sight{grey(1), ray, {limit}};
+  Sight sight{grey(1), ray, hit};
   for (int crossed = 0; crossed < max_crossings && any(going); ++crossed) {
-    const Hit hit = nearest_hit(scene.geometry, sight.ray, limit, going);
+    if (crossed > 0) hit = hit_of(scene.geometry, sight.ray, limit, going);
     sight.hit = {select(going, hit.distance, sight.hit.distance), select(going, hit.shape, sight.hit.shape),
                  select(going, hit.instance, sight.hit.instance)};
     if (materials.absorptions.size > 0)
@@ -45,16 +46,22 @@ RAYTRACE_OUTLINE Sight look_through_glass(const SceneData& scene, const Ray& ray
   return sight;
 }
 
+RAYTRACE_OUTLINE Mask on_glass(const SceneData& scene, const Hit& hit, Mask mask) {
+  return mask &
+         (fetch(scene.materials.bases, look_of(scene.geometry, hit, mask).material, mask).transparent > 0);
+}
+
 struct Shadow {
   Vec filter;  ///< the share of the light that arrives
   Mask clear;  ///< nothing at all is in the way
 };
 
-/// Glass blocks the lanes outside `through_glass`.
-RAYTRACE_OUTLINE Shadow cast_shadow(const SceneData& scene, const Ray& ray, Float limit, const Media& media,
-                                    Mask mask, Mask through_glass) {
+/// What a probe that looked for any hit before `limit` says of the light. Glass blocks the lanes outside
+/// `through_glass`.
+RAYTRACE_INLINE Shadow shadow_of(const SceneData& scene, const Probe& probe, Float limit, const Media& media,
+                                 Mask mask, Mask through_glass) {
   const Materials& materials = scene.materials;
-  const Hit hit = intersect<Find::any>(scene.geometry, ray, limit, mask);
+  const auto& [ray, hit] = probe;
   const Mask clear = mask & ~hit.found();
   Shadow shadow{grey(keep(clear, Float(1))), clear};
   if (materials.iors.size == 0) return shadow;
@@ -63,10 +70,10 @@ RAYTRACE_OUTLINE Shadow cast_shadow(const SceneData& scene, const Ray& ray, Floa
 
   // Only a ray that was stopped by glass needs its crossings found in order.
   Mask glass = through_glass & hit.found();
-  if (any(glass))
-    glass &= fetch(materials.bases, look_of(scene.geometry, hit, glass).material, glass).transparent > 0;
+  if (any(glass)) glass = on_glass(scene, hit, glass);
   if (any(glass)) {
-    const Sight sight = look_through_glass(scene, ray, limit, media, glass);
+    const Sight sight =
+        look_through_glass(scene, ray, hit_of(scene.geometry, ray, limit, glass), limit, media, glass);
     shadow.filter = select(glass & ~sight.hit.found(), sight.filter, shadow.filter);
   }
   return shadow;

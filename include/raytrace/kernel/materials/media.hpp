@@ -44,9 +44,11 @@ struct Media {
 
 /// A glass surface as a ray meets it.
 struct Boundary {
-  Float eta = 1;
-  Mask pane = no_lanes();
-  Mask buried = no_lanes();  ///< inside a solid that wins over it, so not there at all
+  Float eta;
+  Mask pane;
+  Mask buried;  ///< inside a solid that wins over it, so not there at all
+
+  RAYTRACE_INLINE static Boundary absent() { return {1, no_lanes(), no_lanes()}; }
 };
 
 RAYTRACE_INLINE Boundary boundary_at(const Materials& materials, const Surface& surface, const Media& media,

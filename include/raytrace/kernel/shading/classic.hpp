@@ -18,12 +18,12 @@ RAYTRACE_INLINE Mask reaches(const Geometry& geometry, const ClassicLamp& lamp, 
   const auto is_lamp = [&](const Hit& hit) {
     return hit.found() & equal(look_of(geometry, hit, hit.found()).object & (pane_flag - 1), lamp.object);
   };
-  const Hit some = intersect<Find::any>(geometry, ray, max(limit - lamp.radius, 0), mask);
+  const Hit some = hit_of<Find::any>(geometry, ray, max(limit - lamp.radius, 0), mask);
   mask &= ~some.found();
   if (lamp.radius > 0 || lamp.object == 0) return mask;
   // A ray to the centre of any other shape may meet the lamp itself, before or after some obstacle.
   const Mask unsure = is_lamp(some);
-  return none(unsure) ? mask : mask | is_lamp(nearest_hit(geometry, ray, limit, unsure));
+  return none(unsure) ? mask : mask | is_lamp(hit_of(geometry, ray, limit, unsure));
 }
 
 RAYTRACE_INLINE ClassicLight light_from_lamps(Tracer& tracer, const Surface& surface,
@@ -76,10 +76,11 @@ RAYTRACE_INLINE void branch_classic(Tracer& tracer, const Path& path, const Hit&
          select(boundary.buried, 1, material.transparent), path.history.after_passing(bent), passing);
 }
 
-RAYTRACE_OUTLINE void step_classic(Tracer& tracer, Path& path, Media& media, Mask active) {
+RAYTRACE_OUTLINE void shade_classic(Tracer& tracer, Walkers& walkers, const Hit& hit) {
+  auto& [path, media, active] = walkers;
   const SceneData& scene = tracer.scene;
   Tally& tally = tracer.tally;
-  const Hit hit = nearest_hit(scene.geometry, path.ray, endless, active);
+
   Vec color = less_layer(tally, Channel::background_red, path, background_of(scene.lights.sky, path),
                          active & ~hit.found());
   if (any(hit.found())) {
@@ -91,7 +92,8 @@ RAYTRACE_OUTLINE void step_classic(Tracer& tracer, Path& path, Media& media, Mas
         has_flag(scene.materials, surface, shadow_catcher, hit.found() & path.history.is_direct());
     const Mask solid = hit.found() & ~lamps & ~catchers;
     const Mask glass = solid & material.is_glass();
-    const Boundary boundary = any(glass) ? boundary_at(scene.materials, surface, media, glass) : Boundary{};
+    const Boundary boundary =
+        any(glass) ? boundary_at(scene.materials, surface, media, glass) : Boundary::absent();
     const Mask lit = solid & ~boundary.buried & (path.history.bounces() < scene.depth);
     const ClassicLight direct =
         light_from_lamps(tracer, surface, material.base, path.ray.direction, lit | catchers);

@@ -17,20 +17,21 @@ RAYTRACE_INLINE void tally_identity(Tracer& tracer, const Path& path, const Hit&
   tracer.tally.add(Channel::object, path.slot, to_float(object), mask);
 }
 
-RAYTRACE_OUTLINE void step_guides(Tracer& tracer, Path& path, Media& media, Mask active) {
+RAYTRACE_OUTLINE void shade_guides(Tracer& tracer, const Walkers& walkers, const Hit& hit) {
+  const Path& path = walkers.path;
   const SceneData& scene = tracer.scene;
   Tally& tally = tracer.tally;
   const auto add_albedo = [&](const Vec& color, Mask lanes) {
     if (tally.has(Channel::albedo_red)) tally.add(Channel::albedo_red, path.slot, min(color, grey(1)), lanes);
   };
-  const Hit hit = nearest_hit(scene.geometry, path.ray, endless, active);
-  add_albedo(background_of(scene.lights.sky, path), active & ~hit.found());
+
+  add_albedo(background_of(scene.lights.sky, path), walkers.active & ~hit.found());
   if (none(hit.found())) return;
 
   const auto [surface, material] =
       encounter(scene, path.ray, hit, beam_width(scene.camera, path, hit.distance), hit.found());
   const Mask seen =
-      hit.found() & ~skip_hidden(tracer, path, media, hit, surface, hit.found() & material.is_lamp());
+      hit.found() & ~skip_hidden(tracer, path, walkers.media, hit, surface, hit.found() & material.is_lamp());
   add_albedo(mix(material.base.color, grey(1), material.base.specular * (1 - material.base.transparent)),
              seen);
   if (tally.has(Channel::normal_x)) tally.add(Channel::normal_x, path.slot, surface.shading, seen);

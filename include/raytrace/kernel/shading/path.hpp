@@ -41,9 +41,9 @@ struct Path {
 /// Last in, first out: a packet's own bounces come next, while they still resemble each other.
 class PathStack {
  public:
-  /// Each step takes one packet and leaves at most four. An odd number of cache lines keeps the columns from
+  /// Each step takes one wave and leaves at most four. An odd number of cache lines keeps the columns from
   /// competing for the same place in the cache.
-  static constexpr int capacity(int depth) { return ((3 * depth + 256) | 1) * max_lanes; }
+  static constexpr int capacity(int depth) { return ((3 * depth + 128) * 4 | 1) * max_lanes; }
   static constexpr std::size_t floats_needed(int depth) {
     return std::size_t{column_total} * capacity(depth);
   }
@@ -71,7 +71,7 @@ class PathStack {
     }
     put(path.density);
     put(path.travel);
-    for (const Int values : {path.sampler.seed, path.sampler.index, path.history.bits, path.slot}) {
+    for (const Int values : {path.sampler.seed, path.sampler.reversed_index, path.history.bits, path.slot}) {
       put(bits_as_float(values));
     }
     for (int slot = 0; slot < media_used_; ++slot) put(bits_as_float(media[slot]));

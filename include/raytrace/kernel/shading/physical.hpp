@@ -1,6 +1,8 @@
 // `recursive` and `path` shading. They differ only in whether a matte surface sends the path on.
 #pragma once
 
+#include <new>
+
 #include "raytrace/kernel/lights/direct_light.hpp"
 #include "raytrace/kernel/shading/tracer.hpp"
 
@@ -32,8 +34,12 @@ class Roulette {
 
 /// Leaves the paths that go on from a surface on the stack. `media` ends up as that beyond the surface.
 template <bool bouncing>
-RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, const Surface& surface,
-                            const Lobes& lobes, Media& media, Draws& draws, Mask mask, Mask may_scatter) {
+RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, Receiver& at, Media& media,
+                            Mask mask) {
+  const Surface& surface = at.surface;
+  const Lobes& lobes = at.lobes;
+  Draws& draws = at.draws;
+  const Mask may_scatter = mask & (path.history.bounces() < tracer.scene.depth);
   Roulette roulette(draws, tracer.scene.least_weight);
   const bool needs_random = bouncing || any(lobes.rough | lobes.rough_coat);
   const Point2 random = needs_random ? draws.bounce() : Point2{0, 0};
@@ -46,7 +52,7 @@ RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, co
   };
 
   if (bouncing) {
-    reflect_by(path.weight * lobes.matte, surface.in_front() + surface.bulge,
+    reflect_by(path.weight * lobes.matte, at.origin,
                [&](const Vec& weight) { return matte_bounce(weight, surface.shading, random); });
   }
   if (any(lobes.coat > 0)) {
@@ -70,16 +76,15 @@ RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, co
                       media, passing);
 }
 
-RAYTRACE_OUTLINE void catch_shadows(Tracer& tracer, const Path& path, const Media& media,
-                                    const Surface& surface, Mask mask) {
-  const Lobes white =
-      lobes_of({{grey(1), 0, 0, 0}, {0, 0, 0, 0}}, {}, surface.normal, path.ray.direction, mask);
-  const SceneData& scene = tracer.scene;
-  Draws draws(path.sampler, 0);
-  const Vec open = DirectLight<Lighting::open>(scene, surface, white, media, draws, mask).total(tracer.rays);
-  const Vec shadowed =
-      DirectLight<Lighting::shadowed>(scene, surface, white, media, draws, mask).total(tracer.rays);
-  tally_catcher(tracer, path, open, shadowed, mask);
+RAYTRACE_OUTLINE void catch_shadows(Tracer& tracer, const Path& path, Receiver at, Mask mask) {
+  at.lobes = lobes_of({{grey(1), 0, 0, 0}, {0, 0, 0, 0}}, Boundary::absent(), at.surface.normal,
+                      path.ray.direction, mask);
+  at.open(mask);
+  DirectLight<Lighting::open>::shine(tracer.scene, {&at, 1});
+  const Vec open = at.light;
+  at.open(mask);
+  tracer.rays += DirectLight<Lighting::shadowed>::shine(tracer.scene, {&at, 1});
+  tally_catcher(tracer, path, open, at.light, mask);
 }
 
 RAYTRACE_INLINE Vec escaped_light(Tracer& tracer, const Path& path, Mask mask) {
@@ -103,56 +108,71 @@ RAYTRACE_INLINE Vec lamp_light(Tracer& tracer, const Path& path, const Hit& hit,
   return less_layer(tracer.tally, Channel::lamp_red, path, radiance, mask);
 }
 
-/// The light that the masked hits send to their pixels, beyond what their branches will.
+/// Tallies what glows at the ends of the rays, and makes a receiver of the other surfaces there. Returns the
+/// lanes of those.
 template <bool bouncing>
-RAYTRACE_INLINE Vec surface_light(Tracer& tracer, const Path& path, Media& media, const Hit& hit, Mask mask) {
+RAYTRACE_INLINE Mask arrive(Tracer& tracer, Walkers& walkers, const Hit& hit, Receiver& at) {
   const SceneData& scene = tracer.scene;
-  Draws draws(path.sampler, path.history.steps());
-  if (bouncing) {
-    // Drawn side by side and early, these long chains of instructions overlap each other and what follows.
-    draws.bounce();
-    draws.roulette();
-    if (scene.lights.emitters.size + scene.lights.suns.size > 0) draws.light();
-  }
-  Surface surface = surface_at(scene.geometry, path.ray, hit, mask);
-  const MaterialValues material =
-      material_at(scene, path.ray, hit, beam_width(scene.camera, path, hit.distance), mask, surface);
-
-  Vec light = grey(0);
-  const Mask lamps = mask & material.is_lamp();
-  if (any(lamps)) {
-    const Mask shown = lamps & ~skip_hidden(tracer, path, media, hit, surface, lamps);
-    light = lamp_light(tracer, path, hit, surface, material.glow(), shown);
-  }
-  const Mask catchers = has_flag(scene.materials, surface, shadow_catcher, mask & path.history.is_direct());
-  if (any(catchers)) catch_shadows(tracer, path, media, surface, catchers);
-  mask &= ~(lamps | catchers);
-  if (none(mask)) return light;
-
-  const Mask glass = mask & material.is_glass();
-  const Boundary boundary = any(glass) ? boundary_at(scene.materials, surface, media, glass) : Boundary{};
-  const Lobes lobes = lobes_of(material, boundary, usable_normal(scene, surface, path.ray.direction),
-                               path.ray.direction, mask);
-  const Mask may_scatter = mask & (path.history.bounces() < scene.depth);
-  constexpr Lighting lighting = bouncing ? Lighting::bouncing : Lighting::gathering;
-  DirectLight<lighting> direct(scene, surface, lobes, media, draws, may_scatter);
-  light += path.weight * direct.total(tracer.rays);
-  branch<bouncing>(tracer, path, hit, surface, lobes, media, draws, mask, may_scatter);
-  return light;
-}
-
-/// Takes a packet of paths to their next surfaces.
-template <bool bouncing>
-RAYTRACE_OUTLINE void step_physical(Tracer& tracer, Path& path, Media& media, Mask active) {
-  const SceneData& scene = tracer.scene;
-  const Hit hit = intersect<Find::nearest>(scene.geometry, path.ray, endless, active);
+  auto& [path, media, active] = walkers;
   if (scene.materials.absorptions.size > 0) {
     path.weight = path.weight * unabsorbed(scene.materials, media, hit.distance, active);
   }
   const Mask escaped = active & ~hit.found();
-  Vec light = any(escaped) ? escaped_light(tracer, path, escaped) : grey(0);
-  if (any(hit.found())) light += surface_light<bouncing>(tracer, path, media, hit, hit.found());
-  tracer.tally.add(Channel::red, path.slot, light, active);
+  if ((scene.lights.sky.shines || tracer.tally.has(Channel::background_red)) && any(escaped))
+    tracer.tally.add(Channel::red, path.slot, escaped_light(tracer, path, escaped), escaped);
+  Mask mask = hit.found();
+  if (none(mask)) return mask;
+
+  at.media = &media;
+  at.draws.start(path.sampler, path.history.steps());
+  if (bouncing) {
+    // Drawn side by side and early, these long chains of instructions overlap each other and what follows.
+    at.draws.bounce();
+    at.draws.roulette();
+    if (scene.lights.emitters.size + scene.lights.suns.size > 0) at.draws.light();
+  }
+  // Built in place: compilers would otherwise store these large values twice.
+  Surface& surface = *::new (&at.surface) Surface(surface_at(scene.geometry, path.ray, hit, mask));
+  const MaterialValues material =
+      material_at(scene, path.ray, hit, beam_width(scene.camera, path, hit.distance), mask, surface);
+  const Mask lamps = mask & material.is_lamp();
+  if (any(lamps)) {
+    const Mask shown = lamps & ~skip_hidden(tracer, path, media, hit, surface, lamps);
+    tracer.tally.add(Channel::red, path.slot, lamp_light(tracer, path, hit, surface, material.glow(), shown),
+                     shown);
+  }
+  const Mask catchers = has_flag(scene.materials, surface, shadow_catcher, mask & path.history.is_direct());
+  if (any(catchers)) catch_shadows(tracer, path, at, catchers);
+  mask &= ~(lamps | catchers);
+
+  const Mask glass = mask & material.is_glass();
+  const Boundary boundary =
+      any(glass) ? boundary_at(scene.materials, surface, media, glass) : Boundary::absent();
+  ::new (&at.lobes) Lobes(lobes_of(material, boundary, usable_normal(scene, surface, path.ray.direction),
+                                   path.ray.direction, mask));
+  at.open(mask & (path.history.bounces() < scene.depth));
+  return mask;
+}
+
+template <bool bouncing>
+RAYTRACE_OUTLINE void shade_physical(Tracer& tracer, Several<Walkers> wave, const Probe* probes) {
+  Receiver receivers[wave_packets];
+  Mask masks[wave_packets];
+  int packets[wave_packets];
+  int size = 0;
+  for (int packet = 0; packet < wave.size; ++packet) {
+    masks[size] = arrive<bouncing>(tracer, wave[packet], probes[packet].hit, receivers[size]);
+    packets[size] = packet;
+    size += any(masks[size]) ? 1 : 0;
+  }
+  if (size == 0) return;
+  tracer.rays += DirectLight < bouncing ? Lighting::bouncing
+                                        : Lighting::gathering > ::shine(tracer.scene, {receivers, size});
+  for (int i = 0; i < size; ++i) {
+    auto& [path, media, active] = wave[packets[i]];
+    tracer.tally.add(Channel::red, path.slot, path.weight * receivers[i].light, masks[i]);
+    branch<bouncing>(tracer, path, probes[packets[i]].hit, receivers[i], media, masks[i]);
+  }
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -5,10 +5,12 @@
 
 namespace raytrace::RAYTRACE_ISA {
 
-/// A sum for each sample of a batch, in each wanted channel.
+/// A sum for each sample under way, in each wanted channel.
 class Tally {
  public:
-  static constexpr int stride = batch_slots + 5 * max_lanes;
+  /// As many as stay in the fastest caches. A batch is traced in parts of this size.
+  static constexpr int most_slots = 4096;
+  static constexpr int stride = most_slots + 5 * max_lanes;
 
   /// `memory` holds `stride` floats for each wanted channel.
   RAYTRACE_INLINE Tally(float* memory, const Batch& batch) {

@@ -7,6 +7,13 @@
 
 namespace raytrace::RAYTRACE_ISA {
 
+/// A packet of paths on their way to the next surface.
+struct Walkers {
+  Path path;
+  Media media;
+  Mask active;
+};
+
 struct Tracer {
   const SceneData& scene;
   Tally tally;

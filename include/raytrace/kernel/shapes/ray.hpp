@@ -30,7 +30,7 @@ struct Beam {
   Ray axis;
   Float width;
   Float spread;
-  Float widening;  ///< 1 / (1 - spread)
+  Float widening;  ///< at least 1 / (1 - spread)
 
   // For boxes: the corners of the box around the origins, and 1 / the bounds of the directions.
   Vec origin_low, origin_high;

@@ -5,7 +5,7 @@
 #include "raytrace/kernel/shapes/quadric.hpp"
 #include "raytrace/kernel/shapes/sphere.hpp"
 #include "raytrace/kernel/shapes/triangle.hpp"
-#include "raytrace/kernel/traversal/packet.hpp"
+#include "raytrace/kernel/traversal/wave.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
@@ -23,12 +23,16 @@ struct ShapeLeaves {
     return near & ((1U << leaf.size) - 1);
   }
 
-  RAYTRACE_INLINE void test_packet(int row, const Ray& ray, Hit& hit) const {
+  RAYTRACE_INLINE void test_row(int row, Probes probes, const Party& party) const {
     const Row<Float> shape = one_row(rows, row);
-    if (any(may_hit<find>(shape, ray))) hit.offer<find>(distance(shape, ray), kind_bits | row);
+    for (int i = 0; i < party.size; ++i) {
+      Probe& probe = probes[party.packets[i]];
+      if (any(may_hit<find>(shape, probe.ray)))
+        probe.hit.offer<find>(distance(shape, probe.ray), kind_bits | row);
+    }
   }
 
-  RAYTRACE_INLINE bool test_one(Leaf leaf, const Ray& ray, float limit, int /*lane*/,
+  RAYTRACE_INLINE bool test_one(Leaf leaf, const Ray& ray, float limit, int /*place*/,
                                 LeafDistances& tested) const {
     Mask nearer = no_lanes();
     for (int done = 0; done < tree_width; done += lane_count) {
@@ -44,16 +48,18 @@ struct ShapeLeaves {
 
 template <Find find, template <class> class Row>
 RAYTRACE_INLINE void search_shapes(const Shapes<Row>& shapes, ShapeKind kind, const Root& root,
-                                   const Ray& ray, Hit& hit) {
+                                   Probes probes) {
+  if (root.link == no_link) return;
   const ShapeLeaves<find, Row> leaves{shapes.rows, kind << kind_shift};
-  search_tree<find>(shapes.nodes, root, leaves, ray, hit);
+  if (root.link >= 0) return search_nodes<find>(shapes.nodes, root, leaves, probes);
+  search_list(Leaf(root.link), leaves, probes);
 }
 
 template <Find find>
-RAYTRACE_INLINE void search_model(const Geometry& geometry, const Model& model, const Ray& ray, Hit& hit) {
-  search_shapes<find>(geometry.spheres, sphere_kind, model.spheres, ray, hit);
-  search_shapes<find>(geometry.triangles, triangle_kind, model.triangles, ray, hit);
-  search_shapes<find>(geometry.quadrics, quadric_kind, model.quadrics, ray, hit);
+RAYTRACE_OUTLINE void search_model(const Geometry& geometry, const Model& model, Probes probes) {
+  search_shapes<find>(geometry.spheres, sphere_kind, model.spheres, probes);
+  search_shapes<find>(geometry.triangles, triangle_kind, model.triangles, probes);
+  search_shapes<find>(geometry.quadrics, quadric_kind, model.quadrics, probes);
 }
 
 /// A ray in an instance's own space, where distances are `stretch` times as long.
@@ -72,58 +78,68 @@ RAYTRACE_INLINE LocalRay into(const FrameRow<Float>& frame, const Ray& ray) {
 template <Find find>
 struct InstanceLeaves {
   const Geometry& geometry;
-  Int instance = -1;
-
-  RAYTRACE_OUTLINE Mask test(int row, const Ray& ray, Hit& hit) const {
-    const InstanceRow<Float> placed = one_row(geometry.instances.rows, row);
-    const LocalRay local = into(placed.frame, ray);
-    Hit inner{hit.distance * local.stretch};
-    search_model<find>(geometry, geometry.models[first(placed.model)], local.ray, inner);
-    hit.distance = select(inner.found(), inner.distance / local.stretch, hit.distance);
-    hit.shape = select(inner.found(), inner.shape, hit.shape);
-    return inner.found();
-  }
+  Probes outer;
 
   RAYTRACE_INLINE static LaneBits near_beam(Leaf /*leaf*/, const Beam& /*beam*/, Float /*limit*/) {
     return 1;
   }
 
-  RAYTRACE_INLINE void test_packet(int row, const Ray& ray, Hit& hit) {
-    Hit tested{hit.distance, hit.shape};
-    instance = select(test(row, ray, tested), row, instance);
-    hit.distance = tested.distance;
-    hit.shape = tested.shape;
+  RAYTRACE_OUTLINE void test_row(int row, Probes probes, const Party& party) const {
+    const InstanceRow<Float> placed = one_row(geometry.instances.rows, row);
+    Probe inner[wave_packets];
+    Float stretches[wave_packets];
+    for (int i = 0; i < party.size; ++i) {
+      const Probe& probe = probes[party.packets[i]];
+      const LocalRay local = into(placed.frame, probe.ray);
+      inner[i].start(local.ray, probe.hit.distance * local.stretch, party.masks[i]);
+      stretches[i] = local.stretch;
+    }
+    search_model<find>(geometry, geometry.models[first(placed.model)], {inner, party.size});
+    for (int i = 0; i < party.size; ++i) {
+      Hit& hit = probes[party.packets[i]].hit;
+      const Mask found = inner[i].hit.found();
+      hit = {select(found, inner[i].hit.distance / stretches[i], hit.distance),
+             select(found, inner[i].hit.shape, hit.shape), select(found, row, hit.instance)};
+    }
   }
 
-  RAYTRACE_INLINE bool test_one(Leaf leaf, const Ray& ray, float limit, int lane, LeafDistances& tested) {
-    Hit hit{select(first_lanes(1), Float(limit), Float(-1))};
-    if (none(test(leaf.first, ray, hit))) return false;
-    instance = select(only_lane(lane), leaf.first, instance);
-    for (float& each : tested.distances) each = first(hit.distance);
-    tested.first_shape = first(hit.shape);
+  RAYTRACE_INLINE bool test_one(Leaf leaf, const Ray& ray, float limit, int place,
+                                LeafDistances& tested) const {
+    Probe probe{ray, Hit::nothing_before(limit)};
+    Party party;
+    party.add(0, first_lanes(1));
+    test_row(leaf.first, {&probe, 1}, party);
+    if (none(probe.hit.found()) || first(probe.hit.distance) >= limit) return false;
+    Int& instance = outer[place / lane_count].hit.instance;
+    instance = select(only_lane(place % lane_count), leaf.first, instance);
+    for (float& each : tested.distances) each = first(probe.hit.distance);
+    tested.first_shape = first(probe.hit.shape);
     return true;
   }
 };
 
-/// What each active ray hits before `limit`. With `Find::any`, only `shape` and `instance` mean anything.
+/// Finds what the probes hit. With `Find::any`, only `shape` and `instance` mean anything afterwards.
 template <Find find>
-RAYTRACE_INLINE Hit intersect(const Geometry& geometry, const Ray& ray, Float limit, Mask active) {
-  Hit hit{select(active, limit, -1)};
+RAYTRACE_OUTLINE void intersect(const Geometry& geometry, Probes probes) {
   for (int row = 0; row < geometry.planes.rows.size; ++row) {
-    hit.offer<find>(distance(one_row(geometry.planes.rows, row), ray), plane_kind << kind_shift | row);
+    const PlaneRow<Float> plane = one_row(geometry.planes.rows, row);
+    for (Probe& probe : probes)
+      probe.hit.offer<find>(distance(plane, probe.ray), plane_kind << kind_shift | row);
   }
-  search_model<find>(geometry, geometry.world, ray, hit);
+  search_model<find>(geometry, geometry.world, probes);
   if (geometry.instance_root.link != no_link) {
-    InstanceLeaves<find> leaves{geometry};
-    search_tree<find>(geometry.instances.nodes, geometry.instance_root, leaves, ray, hit);
-    hit.instance = leaves.instance;
+    search_nodes<find>(geometry.instances.nodes, geometry.instance_root,
+                       InstanceLeaves<find>{geometry, probes}, probes);
   }
-  return hit;
 }
 
-/// For the rarer searches, which need not each have a copy of the code.
-RAYTRACE_OUTLINE Hit nearest_hit(const Geometry& geometry, const Ray& ray, Float limit, Mask active) {
-  return intersect<Find::nearest>(geometry, ray, limit, active);
+/// What each active ray of a single packet hits before `limit`.
+template <Find find = Find::nearest>
+RAYTRACE_INLINE Hit hit_of(const Geometry& geometry, const Ray& ray, Float limit, Mask active) {
+  Probe probe;
+  probe.start(ray, limit, active);
+  intersect<find>(geometry, {&probe, 1});
+  return probe.hit;
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

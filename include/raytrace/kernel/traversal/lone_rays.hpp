@@ -5,16 +5,17 @@
 
 namespace raytrace::RAYTRACE_ISA {
 
-/// A packet's vectors in memory, where one of them can be loaded into every lane.
-struct StoredVec {
-  float x[lane_count], y[lane_count], z[lane_count];
+/// Vectors in memory, where one of them can be loaded into every lane.
+template <int size>
+struct StoredVecs {
+  float x[size], y[size], z[size];
 
-  RAYTRACE_INLINE void assign(const Vec& a) {
-    store(a.x, x);
-    store(a.y, y);
-    store(a.z, z);
+  RAYTRACE_INLINE void assign(int place, const Vec& a) {
+    store(a.x, x + place);
+    store(a.y, y + place);
+    store(a.z, z + place);
   }
-  RAYTRACE_INLINE Vec operator[](std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
+  RAYTRACE_INLINE Vec operator[](std::size_t place) const { return {x[place], y[place], z[place]}; }
 };
 
 /// One ray's distances to the shapes of a leaf, which are numbered from `first_shape`.
@@ -23,135 +24,141 @@ struct alignas(Float) LeafDistances {
   std::int32_t first_shape;
 };
 
-/// A stack of subtrees for each ray of a packet. The rays take one step each in turn: those at nodes, those
-/// at leaves, those that hit something. A step has no branch to mispredict, and while one waits for memory
-/// or for a long chain of instructions, the processor is already at work on the next ray's.
+/// Subtrees that some rays of a wave have yet to search alone, nearest first.
+struct Errands {
+  static constexpr int most = 32;
+  Link subtrees[most];
+  RayBits rays[most];
+  int size;
+
+  RAYTRACE_INLINE void add(Link subtree, RayBits some) {
+    subtrees[size] = subtree;
+    rays[size++] = some;
+  }
+};
+
+/// A stack of subtrees for each ray of a wave. The rays take one step each in turn: those at nodes, those at
+/// leaves, those that hit something. A step has no branch to mispredict, and while one waits for memory or
+/// for a long chain of instructions, the processor is already at work on the next ray's.
 template <Find find>
 class LoneRays {
  public:
-  RAYTRACE_INLINE LoneRays() {}  // NOLINT(modernize-use-equals-default): leaves the stacks untouched
-
-  RAYTRACE_INLINE bool is_full() const { return added_ == max_added; }
-
-  /// Leaves a subtree to the masked rays.
-  RAYTRACE_INLINE void add(Link subtree, Mask rays) {
-    added_links_[added_] = subtree;
-    added_rays_[added_++] = bits(rays);
-  }
-
-  /// Searches all that was added. `leaves.test_one(leaf, ray, limit, lane, distances)` fills the distances,
-  /// and returns whether any is below the limit.
+  /// `leaves.test_one(leaf, ray, limit, place, distances)` fills the distances, and returns whether any is
+  /// below the limit.
   template <class Leaves>
-  RAYTRACE_INLINE void finish(const float* nodes, Leaves& leaves, const Ray& ray, const Slabs& slabs,
-                              Hit& hit) {
-    if (added_ != 0) search(nodes, leaves, ray, slabs, hit);
+  RAYTRACE_OUTLINE static void search(const float* nodes, const Leaves& leaves, const Errands& errands,
+                                      Probes probes, const Slabs* slabs) {
+    LoneRays rays;
+    RayBits wanted = 0;
+    for (int errand = 0; errand < errands.size; ++errand) wanted |= errands.rays[errand];
+    RayBits going = 0;
+    for (int packet = 0; packet < probes.size; ++packet) {
+      if (lanes_of(wanted, packet) == 0) continue;
+      rays.prepare(packet * lane_count, probes[packet], slabs[packet]);
+      going |= wanted & ray_bits(probes[packet].searching(), packet);
+    }
+    for (int errand = errands.size - 1; errand >= 0; --errand) {
+      for_each_bit(errands.rays[errand] & going,
+                   [&](std::size_t ray) { rays.push(ray, errands.subtrees[errand]); });
+    }
+    while (going != 0) going = rays.step(nodes, leaves, going);
+    for (int packet = 0; packet < probes.size; ++packet) {
+      if (lanes_of(wanted, packet) == 0) continue;
+      probes[packet].hit.distance = load(rays.limit_ + packet * lane_count);
+      probes[packet].hit.shape = load(rays.shape_ + packet * lane_count);
+    }
   }
 
  private:
-  static constexpr int max_added = 2 * lane_count;
   /// An odd number of cache lines in all, so that the stacks' tops do not compete for one place in the cache.
-  static constexpr int capacity = (stack_size + max_added + 2 * lane_count) / 16 * 16 + 8;
+  static constexpr int capacity = (stack_size + Errands::most + 2 * lane_count) / 16 * 16 + 8;
 
   struct Stack {
     Link links[capacity];
     float entries[capacity];
   };
 
-  template <class Leaves>
-  RAYTRACE_OUTLINE void search(const float* nodes, Leaves& leaves, const Ray& ray, const Slabs& slabs,
-                               Hit& hit) {
-    const LaneBits active = bits(hit.distance > 0);
-    prepare(ray, slabs, hit);
-    LaneBits going = 0;
-    // What was added first is nearest, so it goes on top.
-    while (added_-- > 0) {
-      going |= added_rays_[added_] & active;
-      for_each_bit(added_rays_[added_] & active, [&](std::size_t lane) {
-        stacks_[lane].links[++top_[lane]] = added_links_[added_];
-        stacks_[lane].entries[top_[lane]] = 0;
-      });
-    }
-    while (going != 0) {
-      LaneBits at_leaves = 0;
-      for_each_bit(going, [&](std::size_t lane) {
-        current_[lane] = stacks_[lane].links[top_[lane]--];
-        at_leaves |= static_cast<LaneBits>(current_[lane]) >> 31 << lane;
-      });
-      LaneBits alive = 0;
-      LaneBits found = 0;
-      for_each_bit(going & ~at_leaves, [&](std::size_t lane) {
-        visit_node(nodes, lane);
-        alive |= static_cast<LaneBits>(top_[lane] > 0) << lane;
-      });
-      for_each_bit(at_leaves, [&](std::size_t lane) {
-        const Ray one{origin_[lane], direction_[lane]};
-        found |= static_cast<LaneBits>(
-                     leaves.test_one(Leaf(current_[lane]), one, limit_[lane], lane, tested_[lane]))
-                 << lane;
-        alive |= static_cast<LaneBits>(top_[lane] > 0) << lane;
-      });
-      for_each_bit(found, [&](std::size_t lane) {
-        accept(lane);
-        alive &= ~(static_cast<LaneBits>(top_[lane] == 0) << lane);
-      });
-      going = alive;
-    }
-    hit.distance = load(limit_);
-    hit.shape = load(shape_);
+  RAYTRACE_INLINE void prepare(int place, const Probe& probe, const Slabs& slabs) {
+    origin_.assign(place, probe.ray.origin);
+    direction_.assign(place, probe.ray.direction);
+    inverse_.assign(place, slabs.inverse);
+    scaled_origin_.assign(place, slabs.scaled_origin);
+    store(slabs.order_shift(), order_shift_ + place);
+    const auto note_sides = [&](int axis, Float inverse) {
+      const Int near = keep(inverse < 0, Int(tree_width)) + (low_x + 2 * axis) * tree_width;
+      store(near, sides_[0][axis] + place);
+      store(near ^ tree_width, sides_[1][axis] + place);
+    };
+    note_sides(0, slabs.inverse.x);
+    note_sides(1, slabs.inverse.y);
+    note_sides(2, slabs.inverse.z);
+    store(probe.hit.distance, limit_ + place);
+    store(probe.hit.shape, shape_ + place);
+    store(Int(0), top_ + place);
   }
 
-  RAYTRACE_INLINE void prepare(const Ray& ray, const Slabs& slabs, const Hit& hit) {
-    origin_.assign(ray.origin);
-    direction_.assign(ray.direction);
-    inverse_.assign(slabs.inverse);
-    scaled_origin_.assign(slabs.scaled_origin);
-    store(slabs.order_shift(), order_shift_);
-    int axis = 0;
-    for (const Float inverse : {slabs.inverse.x, slabs.inverse.y, slabs.inverse.z}) {
-      const Int near = keep(inverse < 0, Int(tree_width)) + (low_x + 2 * axis) * tree_width;
-      store(near, sides_[0][axis]);
-      store(near ^ tree_width, sides_[1][axis++]);
-    }
-    store(hit.distance, limit_);
-    store(hit.shape, shape_);
-    store(Int(0), top_);
+  RAYTRACE_INLINE void push(std::size_t ray, Link subtree) {
+    const int top = ++top_[ray];
+    stacks_[ray].links[top] = subtree;
+    if constexpr (find == Find::nearest) stacks_[ray].entries[top] = 0;
+  }
+
+  /// Takes each ray to the top of its stack. Returns those that have more to do.
+  template <class Leaves>
+  RAYTRACE_INLINE RayBits step(const float* nodes, const Leaves& leaves, RayBits going) {
+    RayBits at_leaves = 0;
+    for_each_bit(going, [&](std::size_t ray) {
+      current_[ray] = stacks_[ray].links[top_[ray]--];
+      at_leaves |= RayBits{current_[ray] < 0} << ray;
+    });
+    for_each_bit(going & ~at_leaves, [&](std::size_t ray) { visit_node(nodes, ray); });
+    RayBits found = 0;
+    for_each_bit(at_leaves, [&](std::size_t ray) {
+      found |= RayBits{leaves.test_one(Leaf(current_[ray]), {origin_[ray], direction_[ray]}, limit_[ray], ray,
+                                       tested_[ray])}
+               << ray;
+    });
+    for_each_bit(found, [&](std::size_t ray) { accept(ray); });
+    RayBits left = 0;
+    for_each_bit(going, [&](std::size_t ray) { left |= RayBits{top_[ray] > 0} << ray; });
+    return left;
   }
 
   /// Pushes the children that the ray enters.
-  RAYTRACE_INLINE void visit_node(const float* nodes, std::size_t lane) {
-    Stack& stack = stacks_[lane];
-    std::size_t top = static_cast<std::uint32_t>(top_[lane]);
-    const Slabs slabs(inverse_[lane], scaled_origin_[lane]);
+  RAYTRACE_INLINE void visit_node(const float* nodes, std::size_t ray) {
+    Stack& stack = stacks_[ray];
+    std::size_t top = static_cast<std::uint32_t>(top_[ray]);
+    const Slabs slabs(inverse_[ray], scaled_origin_[ray]);
     for (int child = 0; child < tree_width; child += lane_count) {
-      const float* node = nodes + current_[lane] * node_size + child;
+      const float* node = nodes + current_[ray] * node_size + child;
       const auto sides = [&](const auto& at) -> Vec {
-        return {load(node + at[0][lane]), load(node + at[1][lane]), load(node + at[2][lane])};
+        return {load(node + at[0][ray]), load(node + at[1][ray]), load(node + at[2][ray])};
       };
       const Stretch inside =
-          stretch_within(slabs.distances(sides(sides_[0])), slabs.distances(sides(sides_[1])), limit_[lane]);
-      const Int order = order_of(node, order_shift_[lane]);
+          stretch_within(slabs.distances(sides(sides_[0])), slabs.distances(sides(sides_[1])), limit_[ray]);
+      const Int order = order_of(node, order_shift_[ray]);
       const Mask entered = permute(inside.leave - inside.enter, order) >= 0;
       const Int children = compress(order, entered);
       store(permute(links_of(node), children), stack.links + top + 1);
       if constexpr (find == Find::nearest) store(permute(inside.enter, children), stack.entries + top + 1);
       top += count(entered);
     }
-    top_[lane] = static_cast<std::int32_t>(top);
+    top_[ray] = static_cast<std::int32_t>(top);
   }
 
   /// Takes the nearest shape that the ray has just hit, and forgets the subtrees that are now too far.
-  RAYTRACE_INLINE void accept(std::size_t lane) {
-    const LeafDistances& tested = tested_[lane];
+  RAYTRACE_INLINE void accept(std::size_t ray) {
+    const LeafDistances& tested = tested_[ray];
     Float nearest = load(tested.distances);
     for (int done = lane_count; done < tree_width; done += lane_count)
       nearest = min(nearest, load(tested.distances + done));
-    nearest = find == Find::any ? limit_[lane] : min_of_lanes(nearest);
+    nearest = find == Find::any ? limit_[ray] : min_of_lanes(nearest);
     LaneBits shapes = 0;
     for (int done = 0; done < tree_width; done += lane_count)
       shapes |= bits(load(tested.distances + done) <= nearest) << done;
-    shape_[lane] = tested.first_shape + first_bit(shapes);
-    limit_[lane] = find == Find::any ? -1 : first(nearest);
-    top_[lane] = find == Find::any ? 0 : drop_beyond(stacks_[lane], top_[lane], nearest);
+    shape_[ray] = tested.first_shape + first_bit(shapes);
+    limit_[ray] = find == Find::any ? -1 : first(nearest);
+    top_[ray] = find == Find::any ? 0 : drop_beyond(stacks_[ray], top_[ray], nearest);
   }
 
   RAYTRACE_INLINE static int drop_beyond(Stack& stack, int size, Float limit) {
@@ -170,19 +177,16 @@ class LoneRays {
     return kept;
   }
 
-  alignas(Float) StoredVec origin_;
-  StoredVec direction_, inverse_, scaled_origin_;
-  std::int32_t sides_[2][3][lane_count];  ///< where a node keeps the near and the far sides for each ray
-  std::int32_t order_shift_[lane_count];
-  float limit_[lane_count];
-  std::int32_t shape_[lane_count];
-  Link current_[lane_count];
-  std::int32_t top_[lane_count];  ///< stacks start at 1
-  Stack stacks_[lane_count];
-  LeafDistances tested_[lane_count];
-  Link added_links_[max_added];
-  LaneBits added_rays_[max_added];
-  int added_ = 0;
+  alignas(Float) StoredVecs<wave_rays> origin_;
+  StoredVecs<wave_rays> direction_, inverse_, scaled_origin_;
+  std::int32_t sides_[2][3][wave_rays];  ///< where a node keeps the near and the far sides for each ray
+  std::int32_t order_shift_[wave_rays];
+  float limit_[wave_rays];
+  std::int32_t shape_[wave_rays];
+  Link current_[wave_rays];
+  std::int32_t top_[wave_rays];  ///< stacks start at 1
+  LeafDistances tested_[wave_rays];
+  Stack stacks_[wave_rays];
 };
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -20,8 +20,10 @@ struct Hit {
   /// To the nearest shape so far, or the ray's end. Negative in lanes that are not searching, or with
   /// `Find::any` have finished.
   Float distance;
-  Int shape = -1;     ///< kind << kind_shift | row; negative for none
-  Int instance = -1;  ///< row; negative for a shape of the world itself
+  Int shape;     ///< kind << kind_shift | row; negative for none
+  Int instance;  ///< row; negative for a shape of the world itself
+
+  RAYTRACE_INLINE static Hit nothing_before(Float limit) { return {limit, -1, -1}; }
 
   RAYTRACE_INLINE Mask found() const { return shape > -1; }
   RAYTRACE_INLINE Mask is(ShapeKind kind) const { return equal(shape >> kind_shift, static_cast<int>(kind)); }
@@ -35,6 +37,44 @@ struct Hit {
   }
 };
 
+/// Rays are traced in waves of several packets, one stage at a time. The processor then always has
+/// independent work at hand, and what a search costs once is shared by more rays.
+constexpr int wave_packets = lane_count == 16 ? 4 : 8;
+constexpr int wave_rays = wave_packets * lane_count;
+
+/// One bit for each ray of a wave.
+using RayBits = std::uint64_t;
+
+RAYTRACE_INLINE RayBits ray_bits(Mask mask, int packet) { return RayBits{bits(mask)} << packet * lane_count; }
+RAYTRACE_INLINE LaneBits lanes_of(RayBits rays, int packet) {
+  return rays >> packet * lane_count & ((1U << lane_count) - 1);
+}
+
+/// A packet of rays and what they have hit.
+struct Probe {
+  Ray ray;
+  Hit hit;
+
+  RAYTRACE_INLINE void start(const Ray& along, Float limit, Mask active) {
+    ray = along;
+    hit = Hit::nothing_before(select(active, limit, -1));
+  }
+  RAYTRACE_INLINE Mask searching() const { return hit.distance > 0; }
+};
+
+/// Some packets of a wave.
+template <class T>
+struct Several {
+  T* items;
+  int size;
+
+  RAYTRACE_INLINE T* begin() const { return items; }
+  RAYTRACE_INLINE T* end() const { return items + size; }
+  RAYTRACE_INLINE T& operator[](int index) const { return items[index]; }
+};
+
+using Probes = Several<Probe>;
+
 struct Leaf {
   int first, size;
 
@@ -47,6 +87,7 @@ struct Slabs {
   Vec inverse;
   Vec scaled_origin;
 
+  Slabs() = default;
   RAYTRACE_INLINE explicit Slabs(const Ray& ray)
       : inverse(inverse_of(ray.direction)), scaled_origin(ray.origin * inverse) {}
   RAYTRACE_INLINE Slabs(const Vec& inverse_direction, const Vec& origin_times_inverse)
