@@ -1,6 +1,10 @@
 #include "raytrace/base/big_vector.hpp"
 
 #include <sys/mman.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
 
 namespace raytrace {
 namespace {
@@ -15,6 +19,19 @@ void* allocate_big(std::size_t bytes) {
   void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (block == MAP_FAILED) throw std::bad_alloc();  // NOLINT(performance-no-int-to-ptr)
   return block;
+}
+
+void claim_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_POPULATE_WRITE
+  if (bytes < smallest_mapped) return;
+  constexpr std::size_t piece = std::size_t{1} << 20;
+  // Isolated, so that a thread does not take up another picture while this one waits.
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(std::size_t{0}, bytes, piece, [&](std::size_t start) {
+      madvise(static_cast<char*>(block) + start, std::min(piece, bytes - start), MADV_POPULATE_WRITE);
+    });
+  });
+#endif
 }
 
 void free_big(void* block, std::size_t bytes) noexcept {

@@ -92,7 +92,7 @@ RAYTRACE_WIDE_LOOPS void interleave(const std::uint8_t* codes, std::size_t width
 
 BigVector<std::uint8_t> quantize(const RowSource& source) {
   const std::size_t stride = static_cast<std::size_t>(source.width) * source.channels();
-  BigVector<std::uint8_t> pixels(stride * source.height);
+  auto pixels = room_for<std::uint8_t>(stride * source.height);
   const Dither dither(source.width, source.is_color);
   constexpr int band_rows = 48;  // each band works out one row more than it writes
   tbb::parallel_for(tbb::blocked_range<int>(0, source.height, band_rows), [&](const auto& band) {

@@ -12,6 +12,10 @@ namespace raytrace {
 void* allocate_big(std::size_t bytes);
 void free_big(void* block, std::size_t bytes) noexcept;
 
+/// Gets the pages of a block that is about to be filled, which is much quicker than faulting them in one by
+/// one.
+void claim_pages(void* block, std::size_t bytes);
+
 template <class T>
 struct BigAllocator {
   using value_type = T;
@@ -33,5 +37,13 @@ struct BigAllocator {
 /// A vector for millions of values. `resize(n)` does not zero them.
 template <class T>
 using BigVector = std::vector<T, BigAllocator<T>>;
+
+/// `count` unset values, all of which the caller will write.
+template <class T>
+BigVector<T> room_for(std::size_t count) {
+  BigVector<T> values(count);
+  claim_pages(values.data(), count * sizeof(T));
+  return values;
+}
 
 }  // namespace raytrace

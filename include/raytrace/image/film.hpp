@@ -17,7 +17,7 @@ class Film {
  public:
   Film(int width, int height, ChannelSet channels) : width_(width), height_(height), channels_(channels) {
     for (int i = 0; i < channel_count; ++i) {
-      if (channels[i]) planes_[i].resize(static_cast<std::size_t>(width) * height);
+      if (channels[i]) planes_[i] = room_for<float>(static_cast<std::size_t>(width) * height);
     }
   }
 

@@ -43,7 +43,7 @@ class PathStack {
  public:
   /// Each step takes one wave and leaves at most four. An odd number of cache lines keeps the columns from
   /// competing for the same place in the cache.
-  static constexpr int capacity(int depth) { return ((3 * depth + 128) * 4 | 1) * max_lanes; }
+  static constexpr int capacity(int depth) { return ((3 * depth + 128) * 8 | 1) * max_lanes; }
   static constexpr std::size_t floats_needed(int depth) {
     return std::size_t{column_total} * capacity(depth);
   }

@@ -51,25 +51,34 @@ class LoneRays {
     LoneRays rays;
     RayBits wanted = 0;
     for (int errand = 0; errand < errands.size; ++errand) wanted |= errands.rays[errand];
-    RayBits going = 0;
-    for (int packet = 0; packet < probes.size; ++packet) {
-      if (lanes_of(wanted, packet) == 0) continue;
-      rays.prepare(packet * lane_count, probes[packet], slabs[packet]);
-      going |= wanted & ray_bits(probes[packet].searching(), packet);
-    }
-    for (int errand = errands.size - 1; errand >= 0; --errand) {
-      for_each_bit(errands.rays[errand] & going,
-                   [&](std::size_t ray) { rays.push(ray, errands.subtrees[errand]); });
-    }
-    while (going != 0) going = rays.step(nodes, leaves, going);
-    for (int packet = 0; packet < probes.size; ++packet) {
-      if (lanes_of(wanted, packet) == 0) continue;
-      probes[packet].hit.distance = load(rays.limit_ + packet * lane_count);
-      probes[packet].hit.shape = load(rays.shape_ + packet * lane_count);
+    for (int start = 0; start < probes.size * lane_count; start += at_once) {
+      const auto for_each_packet = [&](auto visit) {
+        for (int place = 0; place < at_once; place += lane_count) {
+          if (lanes_of(wanted, (start + place) / lane_count) != 0) visit(place, (start + place) / lane_count);
+        }
+      };
+      Bits going = 0;
+      for_each_packet([&](int place, int packet) {
+        rays.prepare(place, probes[packet], slabs[packet]);
+        going |= Bits{lanes_of(wanted, packet) & bits(probes[packet].searching())} << place;
+      });
+      for (int errand = errands.size - 1; errand >= 0; --errand) {
+        for_each_bit(static_cast<Bits>(errands.rays[errand] >> start) & going,
+                     [&](std::size_t ray) { rays.push(ray, errands.subtrees[errand]); });
+      }
+      while (going != 0) going = rays.step(nodes, leaves, going, start);
+      for_each_packet([&](int place, int packet) {
+        probes[packet].hit.distance = load(rays.limit_ + place);
+        probes[packet].hit.shape = load(rays.shape_ + place);
+      });
     }
   }
 
  private:
+  /// More rays' stacks would not stay in the fastest cache.
+  static constexpr int at_once = wave_rays < 64 ? wave_rays : 64;
+  using Bits = std::uint64_t;
+
   /// An odd number of cache lines in all, so that the stacks' tops do not compete for one place in the cache.
   static constexpr int capacity = (stack_size + Errands::most + 2 * lane_count) / 16 * 16 + 8;
 
@@ -105,22 +114,22 @@ class LoneRays {
 
   /// Takes each ray to the top of its stack. Returns those that have more to do.
   template <class Leaves>
-  RAYTRACE_INLINE RayBits step(const float* nodes, const Leaves& leaves, RayBits going) {
-    RayBits at_leaves = 0;
+  RAYTRACE_INLINE Bits step(const float* nodes, const Leaves& leaves, Bits going, int start) {
+    Bits at_leaves = 0;
     for_each_bit(going, [&](std::size_t ray) {
       current_[ray] = stacks_[ray].links[top_[ray]--];
-      at_leaves |= RayBits{current_[ray] < 0} << ray;
+      at_leaves |= Bits{current_[ray] < 0} << ray;
     });
     for_each_bit(going & ~at_leaves, [&](std::size_t ray) { visit_node(nodes, ray); });
-    RayBits found = 0;
+    Bits found = 0;
     for_each_bit(at_leaves, [&](std::size_t ray) {
-      found |= RayBits{leaves.test_one(Leaf(current_[ray]), {origin_[ray], direction_[ray]}, limit_[ray], ray,
-                                       tested_[ray])}
+      found |= Bits{leaves.test_one(Leaf(current_[ray]), {origin_[ray], direction_[ray]}, limit_[ray],
+                                    start + ray, tested_[ray])}
                << ray;
     });
     for_each_bit(found, [&](std::size_t ray) { accept(ray); });
-    RayBits left = 0;
-    for_each_bit(going, [&](std::size_t ray) { left |= RayBits{top_[ray] > 0} << ray; });
+    Bits left = 0;
+    for_each_bit(going, [&](std::size_t ray) { left |= Bits{top_[ray] > 0} << ray; });
     return left;
   }
 
@@ -177,16 +186,16 @@ class LoneRays {
     return kept;
   }
 
-  alignas(Float) StoredVecs<wave_rays> origin_;
-  StoredVecs<wave_rays> direction_, inverse_, scaled_origin_;
-  std::int32_t sides_[2][3][wave_rays];  ///< where a node keeps the near and the far sides for each ray
-  std::int32_t order_shift_[wave_rays];
-  float limit_[wave_rays];
-  std::int32_t shape_[wave_rays];
-  Link current_[wave_rays];
-  std::int32_t top_[wave_rays];  ///< stacks start at 1
-  LeafDistances tested_[wave_rays];
-  Stack stacks_[wave_rays];
+  alignas(Float) StoredVecs<at_once> origin_;
+  StoredVecs<at_once> direction_, inverse_, scaled_origin_;
+  std::int32_t sides_[2][3][at_once];  ///< where a node keeps the near and the far sides for each ray
+  std::int32_t order_shift_[at_once];
+  float limit_[at_once];
+  std::int32_t shape_[at_once];
+  Link current_[at_once];
+  std::int32_t top_[at_once];  ///< stacks start at 1
+  LeafDistances tested_[at_once];
+  Stack stacks_[at_once];
 };
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -1,6 +1,8 @@
 // What a search through a BVH is asked, and what it keeps.
 #pragma once
 
+#include <type_traits>
+
 #include "raytrace/kernel/shapes/ray.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
@@ -39,11 +41,15 @@ struct Hit {
 
 /// Rays are traced in waves of several packets, one stage at a time. The processor then always has
 /// independent work at hand, and what a search costs once is shared by more rays.
-constexpr int wave_packets = lane_count == 16 ? 4 : 8;
+constexpr int wave_packets = 8;
 constexpr int wave_rays = wave_packets * lane_count;
 
 /// One bit for each ray of a wave.
-using RayBits = std::uint64_t;
+using RayBits = std::conditional_t<(wave_rays > 64), __uint128_t, std::uint64_t>;
+
+RAYTRACE_INLINE int count(__uint128_t rays) {
+  return count(static_cast<std::uint64_t>(rays)) + count(static_cast<std::uint64_t>(rays >> 64));
+}
 
 RAYTRACE_INLINE RayBits ray_bits(Mask mask, int packet) { return RayBits{bits(mask)} << packet * lane_count; }
 RAYTRACE_INLINE LaneBits lanes_of(RayBits rays, int packet) {

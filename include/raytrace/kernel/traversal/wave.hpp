@@ -48,7 +48,7 @@ class BeamSearch {
         visit_node(subtree, entering);
       } else if (visit_leaf(subtree, entering)) {
         if (find == Find::nearest) limit_ = furthest(probes_, party_);
-        if (find == Find::any && all_finished()) return;
+        if (find == Find::any && !party_.is_searching(probes_)) return;
       }
     }
   }
@@ -64,13 +64,6 @@ class BeamSearch {
                    party_.masks[i] & enters(slabs_[packet], box.low, box.high, probes_[packet].hit.distance));
     }
     return entering;
-  }
-
-  RAYTRACE_INLINE bool all_finished() const {
-    Mask searching = no_lanes();
-    for (int i = 0; i < party_.size; ++i)
-      searching |= party_.masks[i] & probes_[party_.packets[i]].searching();
-    return none(searching);
   }
 
   /// Where a beam takes in more boxes than it has rays, they are faster alone.
@@ -102,11 +95,11 @@ class BeamSearch {
     const Leaf leaf(link);
     const auto test = [&](LaneBits rows, const Party& some) {
       // A row costs a quarter of a box, since it needs no branch.
-      if (goes_alone(link, some.rays, count(rows) * some.size / 4)) return;
+      if (goes_alone(link, some.rays, count(std::uint64_t{rows}) * some.size / 4)) return;
       for_each_bit(rows, [&](int row) { leaves_.test_row(leaf.first + row, probes_, some); });
     };
     const LaneBits near = leaves_.near_beam(leaf, beam_, limit_);
-    if (count(near) < worth_narrowing || party_.size == 1) {
+    if (count(std::uint64_t{near}) < worth_narrowing || party_.size == 1) {
       test(near, party);
       return near != 0;
     }
@@ -180,7 +173,7 @@ template <class Leaves>
 RAYTRACE_INLINE void search_list(Leaf all, const Leaves& leaves, Probes probes) {
   constexpr int cheaper_than_a_beam = 12;
   const Party party = Party::of_all(probes);
-  if (party.rays == 0) return;
+  if (!party.is_searching(probes)) return;
   LaneBits rows = (1U << all.size) - 1;
   if (all.size * party.size > cheaper_than_a_beam) {
     const Beam beam = rough_beam_around(probes, party);

@@ -52,7 +52,7 @@ void compile_kind(std::span<CompiledModel> models, const TableContext& context,
       throw Error(fmt::format("the scene has more than {} shapes of one kind; instances can share them",
                               kernel::max_rows));
     }
-    BigVector<Box> boxes(source.size());
+    BigVector<Box> boxes = room_for<Box>(source.size());
     in_parallel(boxes.size(), [&](std::size_t first, std::size_t last) {
       for (std::size_t i = first; i < last; ++i) boxes[i] = source.box(i);
     });

@@ -64,7 +64,7 @@ class Storage {
     if (size == 0) return {};
     // An odd number of cache lines keeps the columns from competing for the same place in the cache.
     const std::size_t stride = ((size / kernel::max_lanes + 2) | 1) * kernel::max_lanes;
-    float* cells = keep(BigVector<float>(stride * kernel::column_count<Row>));
+    float* cells = keep(room_for<float>(stride * kernel::column_count<Row>));
     for (std::size_t column = 0; column < kernel::column_count<Row>; ++column) {
       std::fill(cells + column * stride + size, cells + (column + 1) * stride, 0.0F);
     }
