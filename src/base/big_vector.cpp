@@ -3,8 +3,10 @@
 #include <sys/mman.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <memory>
 
 namespace raytrace {
 namespace {
@@ -23,14 +25,15 @@ void* allocate_big(std::size_t bytes) {
 
 void claim_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_POPULATE_WRITE
-  if (bytes < smallest_mapped) return;
   constexpr std::size_t piece = std::size_t{1} << 20;
+  static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  if (bytes < 8 * page || std::align(page, page, block, bytes) == nullptr) return;
+  const auto claim = [&](std::size_t start) {
+    madvise(static_cast<char*>(block) + start, std::min(piece, bytes - start), MADV_POPULATE_WRITE);
+  };
+  if (bytes <= piece) return claim(0);
   // Isolated, so that a thread does not take up another picture while this one waits.
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, bytes, piece, [&](std::size_t start) {
-      madvise(static_cast<char*>(block) + start, std::min(piece, bytes - start), MADV_POPULATE_WRITE);
-    });
-  });
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, bytes, piece, claim); });
 #endif
 }
 

@@ -13,7 +13,7 @@
 namespace raytrace {
 namespace {
 
-constexpr std::size_t band_bytes = std::size_t{256} << 10;
+constexpr std::size_t band_bytes = std::size_t{96} << 10;
 
 /// Its memory is left unset, so a small image pays only for the pages that it touches.
 class BandCompressor {
