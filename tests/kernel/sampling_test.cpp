@@ -127,7 +127,7 @@ TEST_CASE("a flat lamp is sampled by the density that bounces are told") {
   const auto emitter = one_row(scene.data.lights.emitters, 0);
   check_directions(
       [&](Point2 random) {
-        return sample_emitter(scene.data, emitter, 0, grey(0), random, all_lanes()).direction;
+        return sample_emitter(scene.data, emitter, 0, 0, grey(0), random, all_lanes()).direction;
       },
       [&](const Vec& d) -> Float {
         const Ray ray{grey(0), d};

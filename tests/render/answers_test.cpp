@@ -195,6 +195,16 @@ TEST_CASE("only path follows bounced light, as far as depth lets it") {
   expect(hollow + "image depth 1", 0.5);
 }
 
+TEST_CASE("in path, a mirror throws sunlight on the floor") {
+  // The floor gets the sun directly and again from the wall. The blur spreads the second unevenly.
+  const std::string wall =
+      "sun direction 0 1 1 angle 0\nplane point 0 0 -1 normal 0 0 1 color 0 0 0 specular 1";
+  const double direct = 0.5 * std::sqrt(0.5);
+  expect_in({"recursive"}, on_floor + wall, glm::dvec3(direct));
+  check_near(Picture("image size 8 8 samples 1024 shading path\n" + on_floor + wall).mean(),
+             glm::dvec3(2 * direct), 0.08);
+}
+
 TEST_CASE("a white furnace hides whatever absorbs nothing, and nothing gains light") {
   const std::string furnace = "camera from 0 0 5 at 0 0 0 fov 20\n" + white_sky + ball + " color 1 1 1 ";
   for (const char* material : {"", "specular 0.5", "metal 1", "transparent 1", "coat 1 coat_roughness 0",

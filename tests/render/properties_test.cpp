@@ -179,6 +179,21 @@ TEST_CASE("sampling a lamp and finding it by bounces agree") {
   check_near(Picture(text + "image shading recursive").mean(), found, 0.02);
 }
 
+TEST_CASE("a rough mirror among many lamps agrees with bounces, and a spot that points away adds no noise") {
+  std::string text =
+      "image size 16 16 samples 1024 shading path\ncamera from 0 1 1 at 0 0 0 fov 1\nplane point 0 0 0 "
+      "normal 0 1 0 specular 0.5 roughness 0.3\n";
+  Dice dice(6);
+  for (int i = 0; i < 200; ++i) {
+    text += dice.shape(i % Dice::shape_kinds, dice.within(3) + glm::dvec3(0, 5, -3), 0.3) + " light 9\n";
+  }
+  Picture sampled(text);
+  check_near(sampled.mean(),
+             Picture(text + "disk center 0 1.2 0 normal 0 1 0 radius 1000 material glass ior 1").mean(),
+             0.02);
+  CHECK(difference(Picture(text + "spot from 30 5 0 at 60 5 0 light 1e7").pixels(), sampled.pixels()) < 0.02);
+}
+
 TEST_CASE("adaptive sampling meets its noise, spends little on calm pixels and finds tiny lamps") {
   const std::string text =
       "image size 96 64\ncamera from 0 3 6 at 0 0.5 0\nplane point 0 0 0 normal 0 1 0\nsphere center 0 1 0 "
@@ -207,9 +222,9 @@ TEST_CASE("adaptive sampling meets its noise, spends little on calm pixels and f
         100);
 }
 
-TEST_CASE("nested instances past the limit are refused") {
-  std::string text = "define g0\nsphere center 0 0 0 radius 1\nend\n";
-  for (int level = 1; level <= 23; ++level)
+TEST_CASE("too many instanced lamps are refused") {
+  std::string text = "define g0\nfor i 1 100\nsphere center (i) 0 0 radius 1 light 1\nend\nend\n";
+  for (int level = 1; level <= 18; ++level)
     text += fmt::format("define g{0}\ninstance g{1}\ninstance g{1}\nend\n", level, level - 1);
-  CHECK_THROWS_AS(Picture(text + "instance g23"), Error);
+  CHECK_THROWS_AS(Picture(text + "instance g18"), Error);
 }

@@ -21,7 +21,7 @@ namespace raytrace {
 std::vector<std::string_view> instruction_sets();
 
 struct RenderOptions {
-  static constexpr float default_noise = 0.005F;
+  static constexpr float default_noise = 0.006F;
 
   std::uint32_t seed = 0;
   /// Without a sample count, a pixel stops at this RMS error in sRGB. Zero goes on until the time is up.

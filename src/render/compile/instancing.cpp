@@ -105,13 +105,12 @@ class Flattener {
   /// Nesting multiplies, so a short scene can ask for more than any memory holds.
   void check_limits(const std::vector<Instance>& instances) const {
     struct Cost {
-      double instances = 0, pieces = 0, lamp_pieces = 0;
+      double pieces = 0, lamp_pieces = 0;
     };
     std::vector<Cost> costs(plain_count_);
     const auto add = [&](Cost& sum, const std::vector<Instance>& children) {
       for (const Instance& child : children) {
         const Cost& cost = costs[child.group];
-        sum.instances += 1 + cost.instances;
         sum.pieces += cost.pieces;
         sum.lamp_pieces += !child.material ? cost.lamp_pieces : is_lamp(*child.material) ? cost.pieces : 0;
       }
@@ -123,10 +122,6 @@ class Flattener {
     for (std::size_t i = 0; i < defined_; ++i) add(costs[i], scene_.groups[i].instances);
     Cost total;
     add(total, instances);
-    if (total.instances > max_instances) {
-      throw Error(fmt::format("the scene has {:.0f} instances, nested ones included; the limit is {:.0f}",
-                              total.instances, max_instances));
-    }
     if (total.lamp_pieces > max_instanced_lamp_pieces) {
       throw Error(fmt::format("instances hold {:.0f} glowing shapes and triangles; the limit is {:.0f}",
                               total.lamp_pieces, max_instanced_lamp_pieces));

@@ -13,8 +13,7 @@ constexpr double pi = glm::pi<double>();
 /// Up to this many emitters, each gets a shadow ray from every surface.
 constexpr std::size_t few_emitters = 6;
 
-/// Power is judged by the eye's response to colour, but no colour counts for nothing.
-double brightness(const Color& color) { return 0.3 * color.r + 0.5 * color.g + 0.2 * color.b; }
+double brightness(const Color& color) { return glm::dot(color, loaded(kernel::brightness_weights)); }
 
 class LampList {
  public:
@@ -116,6 +115,7 @@ class LampList {
   void finish(int tree_width) {
     kernel::Lights& lights = compiled_.data.lights;
     Storage& storage = compiled_.storage;
+    lights.has_unfindable = !suns_.empty() || !scene_.point_lamps.empty();
     lights.suns = storage.keep_list(std::move(suns_));
     if (scene_.image.shading == Shading::classic) {
       lights.classic = storage.keep_list(std::move(classic_));
@@ -147,7 +147,8 @@ class LampList {
   void add(const Emitter& emitter, const Bounds& bounds, double power) {
     if (!(static_cast<float>(power) > 0)) return;
     emitters_.push_back(emitter);
-    glows_.push_back({bounds.low, bounds.high, static_cast<float>(power)});
+    glows_.push_back({bounds.low, bounds.high, static_cast<float>(power), loaded(emitter.shape.z),
+                      emitter.row.form == kernel::point_emitter ? emitter.shape.cos_edge : -2});
   }
 
   void add_surface(kernel::EmitterForm form, const Placement& axes, const Bounds& unit, double area,

@@ -34,14 +34,21 @@ BigVector<std::uint32_t> compile_light_tree(const std::vector<Glow>& glows, int 
       }
       // From within a cluster, its lamps are on average about this near.
       cell(kernel::nearest_squared) = std::max(reach_squared / 3, 1e-16F);
-      cell(kernel::power) =
-          link >= 0 ? powers[link] : glows[tree.order[~link >> kernel::leaf_size_bits]].power / strongest;
       std::memcpy(&cell(kernel::light_links), &link, sizeof link);
-      powers[index] += cell(kernel::power);
+      const Glow glow =
+          link >= 0 ? Glow{{}, {}, powers[link], {}, -2} : glows[tree.order[~link >> kernel::leaf_size_bits]];
+      const bool is_spot = glow.cos_edge >= -1;
+      cell(kernel::power) = glow.power / strongest;
+      for (int axis = 0; axis < 3; ++axis) cell(kernel::beam_x + axis) = is_spot ? glow.beam[axis] : 0;
+      cell(kernel::beam_cos_edge) = glow.cos_edge - 1e-5F;
+      // A cluster has no direction, so it counts a spot between its whole power and its strength in the beam.
+      powers[index] += glow.power * (is_spot ? std::sqrt((1 - glow.cos_edge) / 2 + 1e-6F) : 1);
+      compiled.data.lights.has_spots |= is_spot;
     }
   }
   compiled.data.lights.tree = nodes;
   compiled.data.lights.tree_root = tree.root;
+  compiled.data.lights.power_unit = strongest;
   return std::move(tree.order);
 }
 

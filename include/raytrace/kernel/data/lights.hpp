@@ -6,6 +6,9 @@
 
 namespace raytrace::kernel {
 
+/// How much each primary counts in a lamp's brightness: about as the eye has it, but none for nothing.
+constexpr Vec3<float> brightness_weights{0.3F, 0.5F, 0.2F};
+
 enum EmitterForm : std::int32_t {
   sphere_emitter,
   point_emitter,
@@ -45,6 +48,10 @@ enum LightNodeArray {
   reach_z,
   nearest_squared,  ///< distances count as at least this
   power,
+  beam_x,  ///< a single spot's direction
+  beam_y,
+  beam_z,
+  beam_cos_edge,  ///< below -1 for anything else
   light_links,
   light_array_count
 };
@@ -95,9 +102,12 @@ struct Lights {
   Table<EmitterShapeRow> emitter_shapes;
   const float* tree = nullptr;  ///< null if the emitters are so few that each gets a shadow ray
   Link tree_root = no_link;
+  float power_unit = 0;  ///< of the tree's powers, which are area × brightness
+  bool has_spots = false;
   Table<NumberRow> areas;  ///< by object, of lamps other than spheres
 
-  bool textured = false;  ///< some lamp has a texture
+  bool has_unfindable = false;  ///< there are suns or points, which no ray can hit
+  bool textured = false;        ///< some lamp has a texture
   /// Some lamp is flat, infinite or encloses the view, so `recursive` also sends a ray that looks for lamps.
   bool need_finding = false;
   /// How many rays `recursive` sends to the sky from the surface that the camera sees.

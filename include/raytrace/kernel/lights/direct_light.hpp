@@ -23,13 +23,15 @@ struct Receiver {
   Draws draws;
   Vec origin;  ///< of rays toward the light
   Mask matte, glossy;
-  Vec light;  ///< what the matte and rough lobes send toward the viewer
+  Float crowd;  ///< see `crowded_spread`
+  Vec light;    ///< what the matte and rough lobes send toward the viewer
 
   /// Follows the setting of `surface`, `lobes`, `media` and `draws`.
   RAYTRACE_INLINE void open(Mask mask) {
     origin = surface.in_front() + surface.bulge;
     matte = mask & (largest(lobes.matte) > 0);
-    glossy = mask & (lobes.rough | lobes.rough_coat);
+    glossy = mask & (lobes.rough | lobes.rough_coat | lobes.softened);
+    crowd = 0;
     light = grey(0);
   }
   RAYTRACE_INLINE Mask lit() const { return matte | glossy; }
@@ -93,12 +95,13 @@ class DirectLight {
     const bool picks = lights.tree != nullptr;
     const Pick pick =
         picks ? pick_emitter(lights, at.origin, at.surface.shading, at.draws.lamp_choice(), at.lit())
-              : Pick{turn, 1};
+              : Pick{turn, 1, 0};
+    at.crowd = pick.crowd;
     const Mask mask = at.lit() & (pick.chance > 0);
     const auto emitter =
         picks && any(mask) ? fetch(lights.emitters, pick.row, mask) : one_row(lights.emitters, turn);
-    LightSample sample =
-        sample_emitter(scene_, emitter, pick.row, at.origin, at.random_for(lights.suns.size + turn), mask);
+    LightSample sample = sample_emitter(scene_, emitter, pick.row, pick.crowd, at.origin,
+                                        at.random_for(lights.suns.size + turn), mask);
     if (picks) sample.light = keep(mask, sample.light / pick.chance);
     return sample;
   }
@@ -181,7 +184,8 @@ class DirectLight {
     if (any(met)) {
       const auto [surface, material] = encounter(scene_, sight.ray, sight.hit, 0, met);
       const Mask lamps = met & material.is_lamp();
-      const Float spread = lamp_spread(scene_, at.origin, sight.hit, surface, lamps);
+      const Float spread = crowded_spread(lamp_spread(scene_, at.origin, sight.hit, surface, lamps), at.crowd,
+                                          material.glow());
       radiance = select(met, keep(lamps, material.glow() * (1 - light_share(spread, density))), radiance);
     }
     return radiance * sight.filter;

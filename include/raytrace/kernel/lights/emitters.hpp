@@ -111,7 +111,7 @@ RAYTRACE_OUTLINE Vec radiance_found(const SceneData& scene, const Ray& ray, Floa
 }
 
 RAYTRACE_INLINE LightSample sample_emitter(const SceneData& scene, const EmitterRow<Float>& emitter, Int row,
-                                           const Vec& from, Point2 random, Mask mask) {
+                                           Float crowd, const Vec& from, Point2 random, Mask mask) {
   LightSample sample = sample_sphere(emitter.position, emitter.radius, from, random);
   const Mask others = mask & (emitter.form > static_cast<int>(sphere_emitter));
   if (any(others)) sample_other_forms(scene.lights, emitter, row, from, random, others, sample);
@@ -121,10 +121,11 @@ RAYTRACE_INLINE LightSample sample_emitter(const SceneData& scene, const Emitter
         radiance_found(scene, {from, sample.direction}, sample.limit, radiance, mask & (sample.spread > 0));
   }
   sample.light = radiance * sample.light.x;
+  if (scene.lights.tree != nullptr) sample.spread = crowded_spread(sample.spread, crowd, radiance);
   return sample;
 }
 
-/// `LightSample::spread` of the lamp that a ray from `from` has hit.
+/// `LightSample::spread` of the lamp that a ray from `from` has hit, were it alone.
 RAYTRACE_INLINE Float lamp_spread(const SceneData& scene, const Vec& from, const Hit& hit,
                                   const Surface& surface, Mask mask) {
   Float spread = never_sampled;

@@ -12,12 +12,18 @@ struct LightSample {
   Float limit;  ///< a shadow ray ends here, just short of the light
   Vec light;    ///< what a white surface that faces it would show: radiance / (pi × density)
   /// One over the density, which weighs this sample against a bounce that finds the same light. Any value
-  /// is unbiased if both agree on it, so it leaves out the chance of picking the lamp.
+  /// is unbiased if both agree on it, so the chance of picking the lamp is only estimated.
   Float spread;
 };
 
 /// The spread of a light that only bounces find.
 constexpr float never_sampled = 1e30F;
+
+/// The spread of a lamp that the light tree picks from a crowd: the sum of power × cosine / distance² over
+/// all lamps. Picking by that measure gives each direction a density of about its radiance over the crowd.
+RAYTRACE_INLINE Float crowded_spread(Float spread, Float crowd, const Vec& radiance) {
+  return keep(spread > 0, max(spread, crowd / max(2 * dot(radiance, splat(brightness_weights)), tiny)));
+}
 
 /// Needs `random()` only if the sun has a size.
 template <class Random>

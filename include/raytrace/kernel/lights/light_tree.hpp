@@ -7,19 +7,23 @@
 
 namespace raytrace::RAYTRACE_ISA {
 
-/// Zero only for a child that lies wholly below the surface's horizon.
-RAYTRACE_INLINE Float importance(const float* node, const Vec& point, const Vec& normal) {
+/// Zero only for a child that lies wholly below the surface's horizon, or is a spot that points away.
+RAYTRACE_INLINE Float importance(const float* node, const Vec& point, const Vec& normal, bool has_spots) {
   const auto array = [node](LightNodeArray which) { return load(node + which * tree_width); };
   const Vec offset = Vec{array(center_x), array(center_y), array(center_z)} - point;
   const Float height =
       dot(offset, normal) + dot({array(reach_x), array(reach_y), array(reach_z)}, abs(normal));
   const Float nearness = 1 / sqrt(max(dot(offset, offset), array(nearest_squared)));
-  return array(power) * clamp(height * nearness, 0, 1) * square(nearness);
+  const Float weight = array(power) * clamp(height * nearness, 0, 1) * square(nearness);
+  if (!has_spots) return weight;
+  return keep(-dot(offset, {array(beam_x), array(beam_y), array(beam_z)}) * nearness > array(beam_cos_edge),
+              weight);
 }
 
 struct Pick {
   Int row;
   Float chance;  ///< zero if no emitter can light the point
+  Float crowd;   ///< see `crowded_spread`
 };
 
 RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const Vec& normal, Float random,
@@ -31,6 +35,7 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
   Link at[lane_count];
   float randoms[lane_count];
   float chances[lane_count];
+  float totals[lane_count] = {};
   store(Int(lights.tree_root), at);
   store(random, randoms);
   store(Float(1), chances);
@@ -42,7 +47,7 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
     float sums[tree_width];
     Float total = 0;
     for (int child = 0; child < tree_width; child += lane_count) {
-      const Float weight = importance(node + child, points[lane], normals[lane]);
+      const Float weight = importance(node + child, points[lane], normals[lane], lights.has_spots);
       const Float running = child == 0 ? running_sum(weight) : running_sum(weight) + total;
       store(weight, weights + child);
       store(running, sums + child);
@@ -53,6 +58,7 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
     for (int child = 0; child < tree_width; child += lane_count) {
       beyond |= bits((load(sums + child) > target) & (load(weights + child) > 0)) << child;
     }
+    totals[lane] = first(total);
     const bool lit = beyond != 0;
     const int child = first_bit(beyond | 1 << tree_width) % tree_width;
     const float rest = 1 - (sums[child] - first(target)) / weights[child];
@@ -61,12 +67,14 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
     __builtin_memcpy(at + lane, node + light_links * tree_width + child, sizeof(Link));
     return lit && at[lane] >= 0;
   };
-  for (LaneBits going = bits(mask); going != 0;) {
+  Float crowd = 0;
+  for (LaneBits going = bits(mask), level = 0; going != 0; ++level) {
     LaneBits next = 0;
     for_each_bit(going, [&](int lane) { next |= static_cast<LaneBits>(descend(lane)) << lane; });
     going = next;
+    if (level == 0) crowd = load(totals) * lights.power_unit;
   }
-  return {(load(at) ^ -1) >> leaf_size_bits, keep(mask, load(chances))};
+  return {(load(at) ^ -1) >> leaf_size_bits, keep(mask, load(chances)), crowd};
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -70,6 +70,14 @@ struct Lobes {
 
   Float roughness, coat_roughness;
   Mask rough, rough_coat;
+  Mask softened;
+
+  /// Seen from a matte or rough surface, a sharp glint of a sun or a point would be a speck of noise that no
+  /// number of samples removes, and in a mirror would be lost. So these lanes blur such glints, which keeps
+  /// their light (Kaplanyan and Dachsbacher 2013).
+  RAYTRACE_INLINE void soften(Mask mask) {
+    softened = mask & (coat + glass + mirror + metal > 0) & ~boundary.buried;
+  }
 
   /// The gloss of a facet that is seen at this cosine, and the share that its glass lets in.
   struct Split {
@@ -93,17 +101,19 @@ struct Lobes {
 
   /// Pi × cosine × the rough lobes' value toward a light, each by its `light_share`.
   RAYTRACE_OUTLINE Vec highlight(const Vec& toward, Float spread) const {
+    constexpr float softened_roughness = 0.35F;
+    const Mask blurred = softened & equal(spread, 0);
     const Vec facet = normalize(view + toward);
     const auto lobe = [&](Mask lanes, Float lobe_roughness) {
-      const Microfacets facets(normal, view, lobe_roughness);
+      const Microfacets facets(normal, view, max(lobe_roughness, keep(blurred, Float(softened_roughness))));
       const Float density = facets.mirrored_density(facet);
       const Float cosine = dot(normal, toward);
       return keep(lanes & (cosine > 0),
                   pi * density * facets.unshadowed(cosine) * light_share(spread, density));
     };
     Vec sum = grey(0);
-    if (any(rough)) sum = split(dot(view, facet)).gloss * lobe(rough, roughness);
-    if (any(rough_coat)) sum += grey(coat * lobe(rough_coat, coat_roughness));
+    if (any(rough | blurred)) sum = split(dot(view, facet)).gloss * lobe(rough | blurred, roughness);
+    if (any(rough_coat | blurred)) sum += grey(coat * lobe(rough_coat | blurred, coat_roughness));
     return sum;
   }
 };
@@ -142,7 +152,8 @@ RAYTRACE_INLINE Lobes lobes_of(const MaterialValues& material, const Boundary& b
           finish.roughness,
           finish.coat_roughness,
           (glass + mirror + metal > 0) & (finish.roughness >= least_roughness),
-          (coat > 0) & (finish.coat_roughness >= least_roughness)};
+          (coat > 0) & (finish.coat_roughness >= least_roughness),
+          no_lanes()};
 }
 
 RAYTRACE_INLINE Bounce matte_bounce(const Vec& share, const Vec& normal, Point2 random) {

@@ -54,7 +54,7 @@ class CameraPaths {
       start = mul_add(offset, 1 - camera_.start_depth / camera_.focus, start);
       heading = neg_mul_add(offset, 1 / camera_.focus, heading);
     }
-    return {{start, normalize(heading)}, grey(1), certain, 0, sampler, {0}, slot};
+    return {{start, normalize(heading)}, grey(1), certain, 0, 0, sampler, {0}, slot};
   }
 
  private:

@@ -67,7 +67,7 @@ RAYTRACE_INLINE void branch_classic(Tracer& tracer, const Path& path, const Hit&
   };
 
   follow(surface.in_front(), reflect(direction, normal),
-         material.specular + keep(trapped, material.transparent), path.history.after_reflecting(),
+         material.specular + keep(trapped, material.transparent), path.history.after_reflecting(certain),
          may_scatter & ~boundary.buried);
   const Mask passing = (may_scatter | (mask & ~bent)) & ~trapped & (material.transparent > 0);
   if (none(passing)) return;

@@ -11,20 +11,23 @@ struct History {
   static constexpr int step = 1 << 11;       ///< any surface
   static constexpr int touched = 1 << 28;    ///< no longer the camera's own ray
   static constexpr int reflected = 1 << 29;  ///< has done more than pass through glass
+  static constexpr int diffused = 1 << 30;   ///< has been scattered widely
 
   Int bits;
 
   RAYTRACE_INLINE Int bounces() const { return bits & (step - 1); }
   RAYTRACE_INLINE Int steps() const { return (bits & (touched - 1)) >> 11; }
   RAYTRACE_INLINE Mask is_direct() const { return bits < touched; }
+  RAYTRACE_INLINE Mask is_diffused() const { return bits > diffused - 1; }
   RAYTRACE_INLINE Mask is_unreflected() const { return bits < reflected; }
 
   RAYTRACE_INLINE History after_nothing() const { return {bits + step}; }
   RAYTRACE_INLINE History after_passing(Mask bent) const {
     return {(bits + step + keep(bent, Int(bounce))) | touched};
   }
-  RAYTRACE_INLINE History after_reflecting() const {
-    return {(bits + (step + bounce)) | (touched | reflected)};
+  RAYTRACE_INLINE History after_reflecting(Float density) const {
+    constexpr float narrow = 1000;
+    return {(bits + (step + bounce)) | (touched | reflected) | keep(density < narrow, Int(diffused))};
   }
 };
 
@@ -32,6 +35,7 @@ struct Path {
   Ray ray;
   Vec weight;     ///< the share of what the ray finds that reaches the pixel
   Float density;  ///< with which its direction was drawn
+  Float crowd;    ///< at its origin; see `crowded_spread`
   Float travel;   ///< from the camera to the ray's origin
   Sampler sampler;
   History history;
@@ -70,6 +74,7 @@ class PathStack {
       put(vec->z);
     }
     put(path.density);
+    put(path.crowd);
     put(path.travel);
     for (const Int values : {path.sampler.seed, path.sampler.reversed_index, path.history.bits, path.slot}) {
       put(bits_as_float(values));
@@ -90,6 +95,7 @@ class PathStack {
     };
     path = {{{next(), next(), next()}, {next(), next(), next()}},
             {next(), next(), next()},
+            next(),
             next(),
             next(),
             {next(), next()},

@@ -48,7 +48,9 @@ RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, Re
     if (none(going)) return;
     const Bounce bounce = bounce_of(weight);
     going &= largest(bounce.weight) > 0;
-    tracer.waiting.push(continued(path, hit, start, bounce, path.history.after_reflecting()), media, going);
+    tracer.waiting.push(
+        continued(path, hit, start, bounce, path.history.after_reflecting(bounce.density), at.crowd), media,
+        going);
   };
 
   if (bouncing) {
@@ -102,7 +104,8 @@ RAYTRACE_INLINE Vec lamp_light(Tracer& tracer, const Path& path, const Hit& hit,
                                Vec radiance, Mask mask) {
   const Mask shared = mask & (path.density < certain);
   if (any(shared)) {
-    const Float spread = lamp_spread(tracer.scene, path.ray.origin, hit, surface, shared);
+    const Float spread = crowded_spread(lamp_spread(tracer.scene, path.ray.origin, hit, surface, shared),
+                                        path.crowd, radiance);
     radiance = radiance * (1 - keep(shared, light_share(spread, path.density)));
   }
   return less_layer(tracer.tally, Channel::lamp_red, path, radiance, mask);
@@ -150,6 +153,7 @@ RAYTRACE_INLINE Mask arrive(Tracer& tracer, Walkers& walkers, const Hit& hit, Re
       any(glass) ? boundary_at(scene.materials, surface, media, glass) : Boundary::absent();
   ::new (&at.lobes) Lobes(lobes_of(material, boundary, usable_normal(scene, surface, path.ray.direction),
                                    path.ray.direction, mask));
+  if (scene.lights.has_unfindable) at.lobes.soften(path.history.is_diffused());
   at.open(mask & (path.history.bounces() < scene.depth));
   return mask;
 }

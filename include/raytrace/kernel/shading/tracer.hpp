@@ -52,6 +52,7 @@ RAYTRACE_INLINE Mask skip_hidden(Tracer& tracer, const Path& path, const Media& 
     tracer.waiting.push({{surface.behind(), path.ray.direction},
                          path.weight,
                          path.density,
+                         path.crowd,
                          path.travel + hit.distance,
                          path.sampler,
                          path.history.after_nothing(),
@@ -63,14 +64,9 @@ RAYTRACE_INLINE Mask skip_hidden(Tracer& tracer, const Path& path, const Media& 
 
 /// The path that goes on from `start` after a bounce.
 RAYTRACE_INLINE Path continued(const Path& path, const Hit& hit, const Vec& start, const Bounce& bounce,
-                               History history) {
-  return {{start, bounce.direction},
-          bounce.weight,
-          bounce.density,
-          path.travel + hit.distance,
-          path.sampler,
-          history,
-          path.slot};
+                               History history, Float crowd = 0) {
+  return {{start, bounce.direction},  bounce.weight, bounce.density, crowd,
+          path.travel + hit.distance, path.sampler,  history,        path.slot};
 }
 
 RAYTRACE_INLINE Mask bends(const Boundary& boundary) { return ~boundary.pane & ~equal(boundary.eta, 1); }

@@ -22,7 +22,9 @@ kernel::TextureData compile_image(const Bitmap& bitmap, bool is_color, Storage& 
 /// An emitter as the light tree sees it.
 struct Glow {
   glm::vec3 low, high;
-  float power;
+  float power;  ///< for a spot, as if it shone all around
+  glm::vec3 beam;
+  float cos_edge;
 };
 
 /// Returns the order in which the tree wants the emitters.

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Redraws docs/gallery from scenes/. Arguments go to raytrace.
+set -eu
+cd "$(dirname "$0")/.."
+
+draw() { build/raytrace --size 1024x576 "$@"; }
+mkdir -p docs/gallery
+for scene in scenes/*.txt; do
+  draw "$scene" -o "docs/gallery/$(basename "$scene" .txt).jpg" "$@"
+done
+for shading in classic path; do
+  draw scenes/suns.txt --shading "$shading" -o "docs/gallery/suns-$shading.jpg" "$@"
+done
