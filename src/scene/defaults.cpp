@@ -7,21 +7,21 @@
 namespace raytrace {
 namespace {
 
-/// A soft, warm key light over the camera's left shoulder, in a cool room that is brighter above.
+/// A soft, warm key light over the camera's left shoulder, and a cool one that rims the other side, in a room
+/// that is brighter above.
 void add_studio_light(Scene& scene) {
   const glm::dvec3 up = glm::normalize(scene.camera.up);
   const ViewAxes view(*scene.camera.at - *scene.camera.from, up);
-  const glm::dvec3 key = glm::normalize(0.55 * view.up + 0.3 * up - 0.7 * view.right - 0.6 * view.forward);
-  // `classic` takes no light from the sky, so a second sun fills its shadows.
+  // `classic` takes no light from the sky, so there the second sun comes round to fill the shadows.
   const bool classic = scene.image.shading == Shading::classic;
-  scene.suns.push_back({key, {1, 0.96F, 0.9F}, classic ? 0.8F : 0.68F, 22});
-  if (classic)
-    scene.suns.push_back(
-        {glm::normalize(0.5 * view.right + 0.2 * view.up - view.forward), {0.9F, 0.95F, 1}, 0.3F, 0});
+  const glm::dvec3 key = 0.55 * view.up + 0.3 * up - 0.7 * view.right - 0.6 * view.forward;
+  const glm::dvec3 rim = view.right + (classic ? -2.0 : 0.55) * view.forward - 0.1 * view.up + 0.2 * up;
+  scene.suns.push_back({glm::normalize(key), {1, 0.95F, 0.87F}, classic ? 0.8F : 0.72F, 22});
+  scene.suns.push_back({glm::normalize(rim), {0.72F, 0.85F, 1}, 0.3F, 30});
   Sky& sky = scene.sky.emplace();
-  sky.zenith = {0.56F, 0.6F, 0.68F};
-  sky.horizon = {0.36F, 0.38F, 0.43F};
-  sky.nadir = {0.05F, 0.05F, 0.06F};
+  sky.zenith = {0.62F, 0.66F, 0.74F};
+  sky.horizon = {0.2F, 0.22F, 0.27F};
+  sky.nadir = {0.01F, 0.01F, 0.015F};
   sky.up = up;
 }
 

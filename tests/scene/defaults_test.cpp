@@ -54,8 +54,8 @@ TEST_CASE("only a scene without any light gets studio light") {
     return scene.suns.size();
   };
   const std::string ball = "sphere center 0 0 0 radius 1";
-  CHECK(suns_after_defaults(ball) == 1);
-  CHECK(suns_after_defaults("define unused\n" + ball + " light 1\nend\n" + ball) == 1);
+  CHECK(suns_after_defaults(ball) == 2);
+  CHECK(suns_after_defaults("define unused\n" + ball + " light 1\nend\n" + ball) == 2);
   CHECK(suns_after_defaults("define bulb\n" + ball + " light 1\nend\ninstance bulb") == 0);
   CHECK(suns_after_defaults(ball + " light 1") == 0);
   CHECK(suns_after_defaults(ball + "\nsky color 0 0 0") == 0);
