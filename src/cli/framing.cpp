@@ -1,6 +1,9 @@
 #include "framing.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <glm/geometric.hpp>
+#include <numbers>
 
 #include "raytrace/scene/defaults.hpp"
 
@@ -10,7 +13,26 @@ bool needs_framing(const Camera& camera) {
   return !camera.from || !camera.at || (camera.orthographic && !camera.ortho_height);
 }
 
-Framing::Framing(const Scene& scene) : given_(scene.camera), framed_(frame_subject(scene)) {}
+Framing::Framing(Scene& scene, bool may_turn) : given_(scene.camera), framed_(frame_subject(scene)) {
+  if (!may_turn || given_.from || !given_.direction) return;
+  // Between two of these views the subject grows by 8% at most, which the picture's margin holds.
+  constexpr int views = 8;
+  const glm::dvec3 up = glm::normalize(given_.up);
+  const glm::dvec3 side = glm::normalize(*given_.direction);
+  const glm::dvec3 rise = up * glm::dot(up, side);
+  const glm::dvec3 at = framed_.at.value();
+  double distance = 0;
+  scene.camera.at = at;
+  for (int view = 0; view < views; ++view) {
+    const double angle = 2 * std::numbers::pi * view / views;
+    scene.camera.direction = rise + (side - rise) * std::cos(angle) + glm::cross(up, side) * std::sin(angle);
+    const Camera fitted = frame_subject(scene);
+    distance = std::max(distance, glm::distance(fitted.from.value(), at));
+    framed_.ortho_height = std::max(framed_.ortho_height, fitted.ortho_height);
+  }
+  framed_.from = at + side * distance;
+  scene.camera = given_;
+}
 
 void Framing::apply_to(Camera& camera) const {
   const glm::dvec3 at = framed_.at.value();

@@ -81,7 +81,8 @@ const Loader::Piped* Loader::piped_text(std::size_t scene) {
 Loaded Loader::read(std::size_t scene, int frame, double time) {
   const std::string& name = options_.inputs[scene];
   const bool is_first = !options_.frames || frame == options_.frames->first;
-  const LoadOptions settings{options_.definitions, frame, time, options_.check && is_first};
+  LoadOptions settings{options_.definitions, frame, time, options_.check && is_first};
+  if (anchor_ && anchor_->scene == scene) settings.first_of_series = anchor_->particle_series;
   const Piped* piped = piped_text(scene);
   Loaded loaded;
   const auto start = std::chrono::system_clock::now();
@@ -105,16 +106,16 @@ Loaded Loader::read(std::size_t scene, int frame, double time) {
 }
 
 Loader::Anchor Loader::anchor_for(std::size_t scene) {
-  Scene first;
+  Loaded first;
   try {
-    first = read(scene, 0, 0).scene;
+    first = read(scene, 0, 0);
   } catch (const InputError&) {
     // A film whose files are numbered from 1 has no frame 0.
     if (!options_.frames || options_.frames->first == 0) throw;
-    first = read(scene, options_.frames->first, 0).scene;
+    first = read(scene, options_.frames->first, 0);
   }
-  Anchor anchor{scene, Framing(first)};
-  if (options_.automatic_exposure) anchor.exposure = measure_exposure(std::move(first), options_);
+  Anchor anchor(scene, first);
+  if (options_.automatic_exposure) anchor.exposure = measure_exposure(std::move(first.scene), options_);
   return anchor;
 }
 
@@ -123,14 +124,16 @@ Loaded Loader::load(const Job& job) {
   if (!anchor_ && options_.automatic_exposure) anchor_ = anchor_for(job.scene);
 
   Loaded loaded = read(job.scene, job.frame, job.time);
-  if (options_.frames && needs_framing(loaded.scene.camera)) {
-    if (!anchor_ && job.frame == 0) anchor_ = Anchor{job.scene, Framing(loaded.scene)};
+  const bool is_framed = needs_framing(loaded.scene.camera);
+  // A still of a turntable is framed as its film is.
+  if (options_.frames ? is_framed || !loaded.report.particle_series.empty() : loaded.report.camera_may_turn) {
+    if (!anchor_ && job.frame == 0) anchor_.emplace(job.scene, loaded);
     if (!anchor_) {
       loaded = {};  // one scene in memory at a time
       anchor_ = anchor_for(job.scene);
       loaded = read(job.scene, job.frame, job.time);
     }
-    anchor_->framing.apply_to(loaded.scene.camera);
+    if (is_framed) anchor_->framing.apply_to(loaded.scene.camera);
   }
   loaded.exposure = options_.automatic_exposure ? anchor_->exposure : options_.exposure.value_or(0);
   return loaded;

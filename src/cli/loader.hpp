@@ -30,8 +30,8 @@ class Loader {
 
   Loader(const Options& options, Listener listener);
 
-  /// Automatic framing and exposure come from frame 0, so that they hold still, and agree between a film,
-  /// its shards and a still.
+  /// Automatic framing, exposure and colour ranges come from frame 0, so that they hold still, and agree
+  /// between a film, its shards and a still.
   Loaded load(const Job& job);
 
   /// Without them, and without any rendering.
@@ -51,8 +51,14 @@ class Loader {
     std::uint64_t hash = 0;
   };
   struct Anchor {
+    Anchor(std::size_t index, Loaded& first)
+        : scene(index),
+          framing(first.scene, first.report.camera_may_turn),
+          particle_series(first.report.particle_series) {}
+
     std::size_t scene;
     Framing framing;
+    std::vector<std::filesystem::path> particle_series;
     float exposure = 0;
   };
 

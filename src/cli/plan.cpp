@@ -7,6 +7,7 @@
 #include "failure.hpp"
 #include "file_stamp.hpp"
 #include "raytrace/base/text.hpp"
+#include "raytrace/formats/particles/particles.hpp"
 
 namespace raytrace::cli {
 namespace {
@@ -19,11 +20,18 @@ bool has_extension(const fs::path& path, std::string_view extension) {
   return lower_case(path.extension().native()) == extension;
 }
 
+/// In "T0.5", "run.100" and LAMMPS's "dump.melt", what follows the dot tells one file from the next.
+bool ends_in_format(const fs::path& path) {
+  const std::string extension = path.extension();
+  if (extension.find_first_of("0123456789") == 1) return false;
+  return !is_particle_file(path) || is_particle_file("any" + extension);
+}
+
 /// "water" for "data/water.xyz.gz".
 std::string name_of_scene(const std::string& input) {
   if (input == standard_stream) return "stdin";
-  const fs::path path(input);
-  return (has_extension(path, ".gz") ? path.stem().stem() : path.stem()).string();
+  const fs::path path = has_extension(input, ".gz") ? fs::path(input).stem() : fs::path(input).filename();
+  return ends_in_format(path) ? path.stem() : path;
 }
 
 std::string extension_of(ImageFormat format) {
@@ -86,13 +94,16 @@ Plan::Plan(const Options& options)
 /// An empty name stands for the current folder.
 Target Plan::pattern_for(std::string name, Pass pass) {
   const auto kind = name == standard_stream ? FileStamp::Kind::other : stamp_of(name).kind;
-  if (name.ends_with('/')) folders_.push_back(name);
-  if (name.empty() || name.ends_with('/') || kind == FileStamp::Kind::folder) {
+  const bool makes_folder = name.ends_with('/');
+  if (name.empty() || makes_folder || kind == FileStamp::Kind::folder) {
     std::string file(name_field);
     if (pass != Pass::picture) file += fmt::format("_{}", pass_names[static_cast<int>(pass)]);
     if (options_.frames) {
       file += "_%04d";
       name = with_percent_signs_doubled(name);
+    }
+    for (std::size_t scene = 0; makes_folder && scene < scenes_; ++scene) {
+      folders_.insert(expand(name, {.scene = scene, .targets = {}}));
     }
     name = (fs::path(name) / file).string() + extension_of(options_.format.value_or(ImageFormat::png));
   }

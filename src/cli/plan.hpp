@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,7 +44,7 @@ class Plan {
   const std::optional<Shard>& tile_shard() const { return tile_shard_; }
 
   /// The folders that were named with a final slash, which are made if they are missing.
-  const std::vector<std::string>& folders() const { return folders_; }
+  const std::set<std::string>& folders() const { return folders_; }
 
  private:
   Target pattern_for(std::string name, Pass pass);
@@ -54,7 +55,7 @@ class Plan {
   std::size_t frames_;
   std::optional<Shard> tile_shard_;
   std::vector<Target> patterns_;
-  std::vector<std::string> folders_;
+  std::set<std::string> folders_;
 };
 
 }  // namespace raytrace::cli

@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 
-from harness import BALL, MOVING, STAGE, ProgramTest, cpu_seconds, glow
+from harness import BALL, CAMERA, MOVING, STAGE, ProgramTest, cpu_seconds, glow
 
 # With no camera, and a lamp that fades. Only the small ball's position and the light change.
 DRIFTING = """image size 48 32 samples 2
@@ -97,6 +97,40 @@ class Animations(ProgramTest):
         front, back = self.pixels("f0.pfm"), self.pixels("f1.pfm")
         self.assertEqual((list(front[16, 16]), list(back[16, 16])), ([1, 0, 0], [0, 1, 0]))
         self.assertEqual(front[..., 0].sum(), back[..., 1].sum())
+
+    def test_a_long_subject_stays_inside_a_turntable(self):
+        for lens in ("fov 40", "ortho"):
+            self.write("t.txt", "image size 48 32 samples 1\nsky color 0 0 0\nset turn (tau * frame / 11)\n"
+                       f"camera direction (sin(turn)) 0.3 (cos(turn)) {lens}\n"
+                       "box center 5 0 0 size 1 1 6 light 1\n")
+            self.call("t.txt --frames 0:10 -o f%d.pfm")
+            for frame in range(11):
+                picture = self.pixels(f"f{frame}.pfm")
+                self.assertGreater(picture.max(), 0)
+                self.assertEqual(picture[[0, -1]].max() + picture[:, [0, -1]].max(), 0)
+            self.call("t.txt -o still.pfm")
+            self.assert_same_files("still.pfm", "f0.pfm")
+
+    def test_colours_hold_still_over_a_file_for_each_frame(self):
+        for step, heat in ((0, 10), (100, 5)):
+            self.write(f"s{step}.csv", f"x,y,z,heat\n-1,1,0,0\n1,1,0,{heat}\n")
+        scene = STAGE + CAMERA + 'set step (100 * frame)\nparticles file "s{step}.csv" color_by heat'
+        self.write("auto.txt", scene)
+        self.write("given.txt", scene + " range 0 10")
+        self.call("auto.txt given.txt --frames 0:1")
+        self.call("auto.txt --frames 1:1 -o alone.png")
+        self.assert_same_files("auto_0001.png", "given_0001.png")
+        self.assert_same_files("alone.png", "given_0001.png")
+        self.write("s0.csv", "x,y,z,heat\n-1,1,0,0\n1,1,0,0\n")
+        self.refused("auto.txt --frames 1:1", 1, "give 'range'")
+
+    def test_frames_past_the_end_get_one_message(self):
+        self.write("a.xyz", "1\n\nC 0 0 0\n" * 2)
+        self.assertEqual(self.call("a.xyz --size 8x8 --frames 0:50", status=1).stderr.count("error:"), 1)
+
+    def test_a_table_in_place_of_a_scene_gets_advice(self):
+        self.write("points.txt", "0 0 0\n")
+        self.refused("points.txt", 1, "particles file")
 
     def test_a_film_need_not_have_a_frame_0(self):
         self.write("s.txt", STAGE + "sphere center 0 1 0 radius (frame)\n")

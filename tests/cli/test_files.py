@@ -19,6 +19,21 @@ class Files(ProgramTest):
         self.refused(f"ball.txt {ENDLESS} --pass depth=missing/d.pfm", 1, "missing/d.pfm")
         self.assertIn("too long", self.call(f"ball.txt {ENDLESS} -o {'a' * 300}.png", status=1).stderr)
 
+    def test_an_ending_that_is_no_format_stays_in_the_name(self):
+        dump = "ITEM: NUMBER OF ATOMS\n1\nITEM: ATOMS x y z\n0 0 0\n"
+        files = {"T0.5": BALL, "T0.7": BALL, "dump.100": dump, "dump.melt": dump, "dump.lammpstrj": dump}
+        for name, text in files.items():
+            self.write(name, text)
+        self.call("--size 8x8 -o out/", *files)
+        self.assertEqual(self.names("out"),
+                         ["T0.5.png", "T0.7.png", "dump.100.png", "dump.melt.png", "dump.png"])
+
+    def test_a_folder_for_each_scene(self):
+        self.write("b.txt", BALL)
+        self.call("ball.txt b.txt --frames 0:0 -o out/{name}/")
+        self.assertEqual(self.names("out"), ["b", "ball"])
+        self.assertEqual(self.names("out/b"), ["b_0000.png"])
+
     def test_the_longest_name(self):
         self.call(f"ball.txt -o {'a' * 251}.png")
         self.assertEqual(self.names(), ["a" * 251 + ".png", "ball.txt"])

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "raytrace/base/text.hpp"
 #include "raytrace/formats/particles/elements.hpp"
 
@@ -73,12 +75,21 @@ std::optional<Formula::Operand> Formula::resolve(std::string_view name, const La
   return std::nullopt;
 }
 
-/// So that `element == 'Zn'` also finds ZN, Zn2 and 30.
+/// The label as the expression spells it, so that `element == 'Zn'` and `element == 'ZN'` both find Zn, ZN,
+/// Zn2 and 30.
 double Formula::symbol_for(double label) {
   const std::uint32_t index = labels_.index_of(label);
   if (index == symbols_.size()) {
     const Element element = element_of(label);
-    symbols_.push_back(element == 0 ? label : word_value(symbol_of(element)));
+    const double symbol = element == 0 ? label : word_value(symbol_of(element));
+    std::vector<double> spellings;
+    for (const Operand& operand : operands_) {
+      if (operand.source != Operand::Source::constant || !is_word(operand.value)) continue;
+      const bool is_symbol = element != 0 && element_with_symbol(word_of(operand.value)) == element;
+      if (is_symbol || operand.value == label) spellings.push_back(operand.value);
+    }
+    const bool is_usual = spellings.empty() || std::ranges::count(spellings, symbol) > 0;
+    symbols_.push_back(is_usual ? symbol : spellings.front());
   }
   return symbols_[index];
 }

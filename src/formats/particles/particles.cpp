@@ -74,6 +74,8 @@ Reader reader_for(const std::filesystem::path& path, std::string_view name, cons
   };
 }
 
+bool is_spread(const Range& range) { return range.low < range.high; }
+
 Request request_for(const ParticleStyle& style) {
   const auto is_type = [](const auto& entry) { return parse_number(entry.first).has_value(); };
   return {.color_by = style.color_by,
@@ -107,8 +109,9 @@ struct ParticleFile::State {
     if (trajectory.frame_count() == 1) return *trajectory.read(0, request);
     if (index < 0) throw Error(fmt::format("'{}' has no frame {}; frames count from 0", name, index));
     const std::size_t count = *trajectory.frame_count();
+    // The same words for every frame past the end, so that a film shows them once.
     throw Error(
-        fmt::format("'{}' has no frame {}; its {} frames are 0 to {}", name, index, count, count - 1));
+        fmt::format("'{}' has no frame after {}; its {} frames count from 0", name, count - 1, count));
   }
 
   /// Simulations often start with no particles, or with zero for every speed or force. The facts then come
@@ -116,7 +119,7 @@ struct ParticleFile::State {
   void look_further(Survey& survey, bool needs_range, const Request& request, const ParticleStyle& style) {
     constexpr std::size_t most_frames = 10;
     for (std::size_t index = 1; index < most_frames; ++index) {
-      if (survey.count > 0 && (!needs_range || survey.shades.low < survey.shades.high)) return;
+      if (survey.count > 0 && (!needs_range || is_spread(survey.shades))) return;
       std::optional<Frame> frame;
       try {
         frame = trajectory.read(index, request);
@@ -166,13 +169,24 @@ ParticleFile::ParticleFile(const std::filesystem::path& path, std::string_view f
 ParticleFile::~ParticleFile() = default;
 
 std::size_t ParticleFile::add_frame(std::int64_t frame, const ParticleStyle& style, Scene& scene,
-                                    Group& group) const {
+                                    Group& group, const ParticleFile* first) const {
   std::optional<Frame> particles;
-  const Survey* survey = nullptr;
+  const Survey* inherited = nullptr;
+  if (first != nullptr && first != this) {
+    first->state_->alone([&] { inherited = &first->state_->survey_for(style, nullptr); });
+  }
+  const Survey* survey = inherited;
   state_->alone([&] {
-    survey = &state_->survey_for(style, frame == 0 ? &particles : nullptr);
+    if (survey == nullptr || survey->count == 0)
+      survey = &state_->survey_for(style, frame == 0 ? &particles : nullptr);
     if (!particles) particles = state_->read(frame, request_for(style));
   });
+  if (inherited != nullptr && !style.range && !is_spread(inherited->shades) &&
+      uses_color_map(*particles, *survey, style) && is_spread(range_of(particles->shades))) {
+    throw Error(
+        fmt::format("'{}' does not vary in the first file, '{}', so give 'range' to hold the colours still",
+                    style.color_by, first->state_->name));
+  }
   const std::size_t count = particles->spheres.size();
   draw_frame(std::move(*particles), *survey, style, scene, group);
   return count;

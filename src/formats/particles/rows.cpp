@@ -47,6 +47,18 @@ bool names_summary(std::string_view cell) {
   return cell.size() >= 3 && std::ranges::find(labels, lower_case(cell)) != labels.end();
 }
 
+/// A spreadsheet's stand-in for a value, such as `#N/A`, `#DIV/0!`, `#NAME?`, or `#NV` in German.
+bool is_failed_formula(std::string_view cell) {
+  const bool is_code =
+      cell.size() >= 5 && cell.find_first_not_of("#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") == cell.size() - 1;
+  return cell == "#N/A" || cell == "#NV" || (is_code && (cell.ends_with('!') || cell.ends_with('?')));
+}
+
+bool is_hash_label(std::string_view cell) {
+  const char* digits = cell.size() == 7 ? "0123456789abcdefABCDEF" : "0123456789";
+  return cell.size() > 1 && cell.find_first_not_of(digits, 1) == std::string_view::npos;
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -75,8 +87,13 @@ std::vector<std::string_view> Dialect::split(std::string_view line) const {
 
 bool Dialect::is_empty(std::string_view line) const {
   constexpr char dos_end_of_file = 0x1A;
-  for (const char c : line) {
-    if (!is_blank(c) && c != separator && c != '"' && c != dos_end_of_file) return comments && c == '#';
+  for (const char& c : line) {
+    if (is_blank(c) || c == separator || c == '"' || c == dos_end_of_file) continue;
+    if (!comments || c != '#') return false;
+    std::optional rest = line.substr(&c - line.data());
+    std::string_view cell = pop_cell(rest);
+    if (cell.ends_with('"')) cell.remove_suffix(1);
+    return !is_failed_formula(cell) && !(hash_labels && is_hash_label(cell));
   }
   return true;
 }

@@ -58,6 +58,11 @@ class Sniffer {
     if (last != sample_.rend()) last_width_ = dialect_.split(last->text).size();
     find_header();
     find_rows();
+    if (header_ && dialect_.separator != ' ' && !holds_numbers(0)) {
+      dialect_.hash_labels = true;
+      pass_header(*header_);
+      find_rows();
+    }
     choose_decimal_mark();
   }
 
@@ -67,7 +72,8 @@ class Sniffer {
   Layout layout(const std::string& names) const {
     Layout layout;
     layout.line = header_ ? sample_[*header_].number : first_row().number;
-    const Cells titles = !names.empty() ? Dialect{}.split(names) : header_ ? titles_of(*header_) : Cells{};
+    Cells titles = !names.empty() ? Dialect{}.split(names) : header_ ? titles_of(*header_) : Cells{};
+    if (names.empty() && has_row_names(titles.size())) titles.insert(titles.begin(), "row");
     const std::size_t width = titles.empty() ? usual_width() : titles.size();
     if (width > max_columns) input_.fail(layout.line, fmt::format("there are over {} columns", max_columns));
     for (std::size_t i = 0; i < width; ++i) {
@@ -117,15 +123,23 @@ class Sniffer {
     if (first_row_ == sample_.size()) {
       input_.fail(header_ ? sample_[*header_].number : 1, "found no rows of coordinates");
     }
-    if (header_) {  // from here on every line must be a row
-      first_row_ = *header_ + 1;
-      while (dialect_.is_empty(sample_[first_row_].text) || gives_units(sample_[first_row_])) ++first_row_;
-      return;
-    }
+    if (header_) return pass_header(*header_);
     std::size_t above = first_row_;
     while (above > 0 && dialect_.is_empty(sample_[above - 1].text)) --above;
     if (above > 0 && titles_of(above - 1).size() == dialect_.split(first_row().text).size())
       header_ = above - 1;
+  }
+
+  /// From there on every line must be a row.
+  void pass_header(std::size_t header) {
+    first_row_ = header + 1;
+    while (dialect_.is_empty(sample_[first_row_].text) || gives_units(sample_[first_row_])) ++first_row_;
+  }
+
+  /// R's `write.table` starts each row with a name in quotes, and gives that column no title.
+  bool has_row_names(std::size_t titles) const {
+    return header_ && sample_[*header_].text.starts_with('"') && first_row().text.starts_with('"') &&
+           dialect_.separator != ',' && usual_width() == titles + 1;
   }
 
   /// A remark such as "# x and y are in metres" has more words than the rows have values.
@@ -137,7 +151,7 @@ class Sniffer {
   bool gives_units(const Line& line) const {
     const Cells cells = dialect_.split(line.text);
     const auto is_unit = [](std::string_view cell) {
-      return cell.size() <= 3 || cell.starts_with('(') || cell.starts_with('[');
+      return !is_missing(cell) && (cell.size() <= 3 || cell.starts_with('(') || cell.starts_with('['));
     };
     return count_numbers(cells) == 0 && std::ranges::count_if(cells, is_unit) >= 2;
   }
@@ -150,6 +164,7 @@ class Sniffer {
   }
 
   void find_rows() {
+    rows_.clear();
     for (const Line& line : std::span(sample_).subspan(first_row_)) {
       if (!dialect_.is_empty(line.text)) rows_.push_back(dialect_.split(line.text));
     }
@@ -193,6 +208,16 @@ class Sniffer {
     });
   }
 
+  /// Whether the column numbers the rows, from 0 or 1. A few rows may do so by chance.
+  bool counts_rows(std::size_t column) const {
+    const auto number = [&](const Cells& row) {
+      return column < row.size() ? parse_number(row[column]) : std::nullopt;
+    };
+    double next = number(rows_.front()) == 0 ? 0 : 1;
+    return rows_.size() > 3 &&
+           std::ranges::all_of(rows_, [&](const Cells& row) { return number(row) == next++; });
+  }
+
   /// Without names, the first three columns of numbers are the position. Words before them are elements or
   /// types, and three bytes after them a colour, as scanners write it.
   void name_axes(Layout& layout) const {
@@ -205,6 +230,11 @@ class Sniffer {
       input_.fail(layout.line, fmt::format("cannot tell which columns ({}) are the position; name them x, y "
                                            "and z in a header, or with 'columns' in a scene",
                                            layout.list()));
+    }
+    if (numeric.size() > 3 && counts_rows(numeric.front())) {
+      input_.fail(layout.line,
+                  "the first column of numbers counts the rows, so it may be an id or x; name the columns in "
+                  "a header such as \"id x y z\", or with 'columns'");
     }
     for (std::size_t axis = 0; axis < std::min<std::size_t>(numeric.size(), 3); ++axis) {
       columns[numeric[axis]].name = "xyz"[axis];

@@ -28,6 +28,8 @@ class Context {
 
   /// Reads a path, which is relative to the file that names it.
   std::filesystem::path read_path(Statement& s) const;
+  /// Whether the value that was just read may be another in another frame.
+  bool may_vary(const Statement& s) const { return variables.has_read_clock() && s.value_is_computed(); }
   /// Adds it to the report.
   void note_file(const std::filesystem::path& path);
 

@@ -25,6 +25,18 @@ class Readings {
   std::map<std::pair<std::string, std::string>, ParticleFile> files_;
 };
 
+std::shared_ptr<Readings> readings_of(const std::filesystem::path& path, Context& context) {
+  return context.asset<Readings>(path, [](Assets::Paths&) { return std::make_shared<Readings>(); });
+}
+
+/// Notes a file of a series, and returns the one that its statement read in the film's first frame.
+std::filesystem::path join_series(const std::filesystem::path& path, Context& context) {
+  const std::size_t index = context.report.particle_series.size();
+  context.report.particle_series.push_back(path);
+  const auto& firsts = context.options.first_of_series;
+  return index < firsts.size() ? firsts[index] : path;
+}
+
 /// Pairs of a name and a value. A name is a number or in quotes, which tells it from what follows the list.
 template <class Value, class Read>
 void read_pairs(Statement& s, std::vector<std::pair<std::string, Value>>& pairs, const Read& read_value) {
@@ -75,6 +87,7 @@ class ParticleValues {
   explicit ParticleValues(const Builder& builder) : shape_(builder) {}
 
   ParticleStyle style;
+  bool is_series = false;  ///< each frame may have a file of its own
 
   void read(Statement& s) {
     if (s.is("format")) format_ = s.word("a format");
@@ -100,12 +113,14 @@ class ParticleValues {
   /// Throws Error. With `camera`, also aims that.
   void add(const std::filesystem::path& path, const Statement& s, Context& context, Camera* camera) {
     complete(s, context);
-    const auto readings =
-        context.asset<Readings>(path, [](Assets::Paths&) { return std::make_shared<Readings>(); });
+    const auto readings = readings_of(path, context);
     const ParticleFile& file = readings->get(path, format_, columns_);
+    const auto first_path = is_series ? join_series(path, context) : path;
+    const auto first_readings = first_path == path ? readings : readings_of(first_path, context);
+    const ParticleFile& first = first_readings->get(first_path, format_, columns_);
     Builder& builder = context.builder;
     Group group;
-    const std::size_t count = file.add_frame(context.options.frame, style, builder.scene, group);
+    const std::size_t count = file.add_frame(context.options.frame, style, builder.scene, group, &first);
     builder.new_objects(0);  // checks the limit
     const Transform transform = shape_.transform(s);
     if (transform.placement != Placement(1) || style.radius_scale != 1) place(group, transform, s);
@@ -172,6 +187,7 @@ void read_particles(Statement& s, Context& context) {
     if (s.is("file")) {
       file = context.read_path(s);
       file_offset = s.value_offset();
+      values.is_series = context.may_vary(s);
     }
     values.read(s);
   }

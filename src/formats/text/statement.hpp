@@ -124,6 +124,10 @@ class Statement {
   std::string_view name() const { return name_; }
   std::size_t name_offset() const { return name_.data() - begin_; }
   std::size_t value_offset() const { return value_at_ - begin_; }
+  /// Whether the value that was just read has an expression or a `{NAME}` in it.
+  bool value_is_computed() const {
+    return std::string_view(name_.data(), at_).find_first_of("({") != std::string_view::npos;
+  }
   /// The line from the start of the latest value to where reading has come.
   std::string_view value_text() const { return {value_at_, at_}; }
   /// Whether a comma stands between two digits in the numbers after the latest name.

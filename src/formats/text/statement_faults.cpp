@@ -68,6 +68,7 @@ void Statement::fail_unknown_name() const {
   std::string hint = character_hint(name_);
   if (hint.empty()) hint = did_you_mean(name_, names);
   if (name_.data() == keyword_.data()) {
+    if (parse_number(name_)) hint = "; to draw a table or molecule, use: particles file \"PATH\" format NAME";
     if (hint.empty()) hint = "; if this line is a remark, start it with '#'";
     fail(fmt::format("unknown statement {}{}", quote(name_), hint));
   }

@@ -73,6 +73,7 @@ const Variables::Variable* Variables::use(std::string_view name) {
     found = variables_.find(lower_case(name));
   }
   if (found == variables_.end()) return nullptr;
+  if (found->first == "frame" || found->first == "time") has_read_clock_ = true;
   if (found->second.from_options) report_.used_definitions.insert(found->first);
   return &found->second;
 }

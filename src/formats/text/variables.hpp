@@ -41,6 +41,9 @@ class Variables {
   /// Null for an unknown name. Counts as a use.
   const Variable* use(std::string_view name);
 
+  /// Whether anything so far has read `frame` or `time`. Until then, all frames are alike.
+  bool has_read_clock() const { return has_read_clock_; }
+
   /// Whether the expression is just a variable that holds text.
   bool holds_text(std::string_view expression) const;
   /// Whether the expression, which must be valid, reads this variable.
@@ -74,6 +77,7 @@ class Variables {
   std::map<std::string, Variable, std::less<>> variables_;
   std::unordered_map<std::string, Compiled, Hash, std::equal_to<>> compiled_;
   std::uint64_t random_state_ = 0;
+  bool has_read_clock_ = false;
   std::string result_;
 };
 

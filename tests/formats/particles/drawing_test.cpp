@@ -125,6 +125,18 @@ TEST_CASE("a filter sees coordinates, words and variables") {
   CHECK(error_of("a.xyz", methane, style).find("did you mean 'element'") != std::string::npos);
 }
 
+TEST_CASE("a filter finds an element in any letter case, and a label as it is written") {
+  const auto [filter, kept] = GENERATE(table<std::string, std::size_t>({{"element == 'Fe'", 2},
+                                                                        {"element == 'FE'", 2},
+                                                                        {"element != 'fe'", 1},
+                                                                        {"element == 'OW'", 1},
+                                                                        {"element == 'O'", 1}}));
+  CAPTURE(filter);
+  ParticleStyle style = plain_style();
+  style.filter = filter;
+  CHECK(draw("a.xyz", "3\n\nFE 0 0 0\nFe 3 0 0\nOW 6 0 0\n", style).world.spheres.size() == kept);
+}
+
 TEST_CASE("methane has four bonds, in two colours each") {
   const Scene scene = draw("a.xyz", methane, {});
   REQUIRE(scene.world.shapes.size() == 8);

@@ -199,6 +199,9 @@ TEST_CASE("a table reads the same however it was saved") {
       ",note,pos_z,pos_y,pos_x\n0,\"a, \"\"b\"\"\",-3,2,1.5\n1,,6,5.25,4\n",
       "# x and y are in metres\n# id x y z\n1 1.5 2 -3\n# half way\n2 4 5.25 6\n",
       "east|north|height\n1.5|2|-3\n4|5.25|6\n", "x,y,z\nmm,mm,mm\n1.5,2,-3\n4,5.25,6\n",
+      "name,x,y,z\n#1,1.5,2,-3\n#C,7,7,7\nlast,4,5.25,6\n", "id,x,y,z\n1,1.5,2,-3\n#2,7,7,7\n3,4,5.25,6\n",
+      "color,x,y,z\nred,1.5,2,-3\n\"#ff8800\",4,5.25,6\n", "id,x,y,z\n1,1.5,2,-3\n#N/A,4,5.25,6\n",
+      "\"x\" \"y\" \"z\"\n\"1\" 1.5 2 -3\n\"2\" 4 5.25 6\n", "#! FIELDS\n1.5 2 -3\n4 5.25 6\n",
       "x,y,z,mass\n1.5,2,-3,7\n4,5.25,6\n");
   CAPTURE(text);
   const Scene scene = draw("a.csv", text);
@@ -218,6 +221,11 @@ TEST_CASE("a table that is faulty or ambiguous says why") {
   CHECK_STARTS(error_of("a.csv", "x,y,z\n\"1,234\",2,3\n"), "2:1: the commas");
   CHECK_STARTS(error_of("a.csv", "a,b,c,d\n1,2,3,4\n"), "1:1: cannot tell which columns");
   CHECK_STARTS(error_of("a.csv", "x,y,z,radius\n1,2,3,-1\n"), "2:7: a radius");
+  for (const std::string cell : {"#N/A", "#DIV/0!", "#NAME?", "\"#VALUE!\""}) {
+    CHECK_STARTS(error_of("a.csv", "x,y,z\n1,2,3\n" + cell + ",5,6\n"), "3:");
+  }
+  CHECK_STARTS(error_of("a.csv", "x,y,z\nNA,NA,NA\n1,2,3\n"), "2:1: a coordinate");
+  CHECK_STARTS(error_of("a.csv", "1 5 5 5\n2 6 5 5\n3 5 6 5\n4 5 5 6\n"), "1:1: the first column");
   CHECK_STARTS(error_of("a.csv", "x,y,z\n"), "1:1: found no rows");
   CHECK_STARTS(error_of("a.csv", "id,x,y,z\n1,1,2,3\nTotal,1,2,3\n"), "3:1: this row is a summary");
   CHECK_STARTS(error_of("a.csv", "x,y,z,note\n1,2,3,\"two\nlines\"\n4,5,6,a\n"), "2:7: this quote");

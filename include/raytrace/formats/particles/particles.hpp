@@ -61,8 +61,10 @@ class ParticleFile {
 
   /// Puts a frame's shapes into `group`, which must be empty, and adds their materials to `scene`. Objects
   /// are numbered on from `scene.object_count`. Frames count from 0, and a file with a single frame shows it
-  /// in all. Returns the number of particles that the frame holds, before the filter.
-  std::size_t add_frame(std::int64_t frame, const ParticleStyle& style, Scene& scene, Group& group) const;
+  /// in all. Returns the number of particles that the frame holds, before the filter. Where each frame has a
+  /// file of its own, automatic choices come from the file `first`.
+  std::size_t add_frame(std::int64_t frame, const ParticleStyle& style, Scene& scene, Group& group,
+                        const ParticleFile* first = nullptr) const;
 
   /// Reads and checks the whole file.
   std::size_t frame_count() const;

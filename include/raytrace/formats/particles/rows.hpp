@@ -16,9 +16,10 @@ std::string_view trim(std::string_view text);
 struct Dialect {
   char separator = ' ';  ///< a space stands for any run of spaces and tabs
   bool decimal_comma = false;
-  bool short_rows = false;  ///< values after the coordinates may be left out
-  bool long_rows = false;   ///< values beyond the last column are remarks
-  bool comments = false;    ///< a line that starts with `#` is no row
+  bool short_rows = false;   ///< values after the coordinates may be left out
+  bool long_rows = false;    ///< values beyond the last column are remarks
+  bool comments = false;     ///< a line that starts with `#` is no row
+  bool hash_labels = false;  ///< unless its first cell is a label such as `#12` or `#ff8800`
 
   /// Takes the first cell off `rest`, without its quotes and the spaces around it. After the last cell
   /// `rest` is unset.

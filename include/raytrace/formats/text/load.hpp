@@ -25,6 +25,9 @@ struct LoadOptions {
   int frame = 0;
   double time = 0;            ///< from 0 to 1 over an animation
   bool count_frames = false;  ///< read particle files to their end, to fill `LoadReport::frames`
+  /// `LoadReport::particle_series` of a film's first frame. Automatic colours and radii come from those
+  /// files.
+  std::vector<std::filesystem::path> first_of_series = {};
 };
 
 /// What a load met on its way. After a failed load it holds what was met until then.
@@ -35,6 +38,9 @@ struct LoadReport {
   std::set<std::string> used_definitions;  ///< the names among `LoadOptions::definitions` that the scene has
   std::optional<std::size_t> particles;    ///< in this frame, if there is a particle file
   std::optional<std::size_t> frames;       ///< of the shortest trajectory, with `count_frames`
+  /// The particle files whose names may change with the frame, in the order of their statements.
+  std::vector<std::filesystem::path> particle_series;
+  bool camera_may_turn = false;  ///< its `direction` may change with the frame
 };
 
 /// Whether `set`, `for` and `-D` may give this name to a variable.
