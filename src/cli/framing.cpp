@@ -20,9 +20,11 @@ Framing::Framing(Scene& scene, bool may_turn) : given_(scene.camera), framed_(fr
   const glm::dvec3 up = glm::normalize(given_.up);
   const glm::dvec3 side = glm::normalize(*given_.direction);
   const glm::dvec3 rise = up * glm::dot(up, side);
-  const glm::dvec3 at = framed_.at.value();
+  scene.camera.from = framed_.from;  // a camera that is placed looks at the subject's middle
+  const glm::dvec3 at = frame_subject(scene).at.value();
+  scene.camera.from.reset();
+  scene.camera.at = framed_.at = at;
   double distance = 0;
-  scene.camera.at = at;
   for (int view = 0; view < views; ++view) {
     const double angle = 2 * std::numbers::pi * view / views;
     scene.camera.direction = rise + (side - rise) * std::cos(angle) + glm::cross(up, side) * std::sin(angle);
