@@ -6,11 +6,14 @@
 namespace raytrace {
 namespace {
 
-float least_weight(Shading shading, int samples, const kernel::SkyData& sky) {
+float least_weight(const ImageSettings& image, const kernel::Lights& lights) {
   // Only bounces find a sky without a map, so ending them early loses direct light, not just indirect.
-  if (shading == Shading::path) return sky.shines ? 0.11F : 0.33F;
+  if (image.shading == Shading::path) return lights.sky.shines ? 0.11F : 0.33F;
   // More samples can afford more roulette, since its noise averages out.
-  return std::min(0.1F, static_cast<float>(samples) / 400);
+  constexpr float most = 0.1F;
+  if (image.samples) return std::min(most, static_cast<float>(*image.samples) / 400);
+  // A weak branch is noisy only if it can find something very bright.
+  return lights.emitters.size > 0 || lights.sky.map.width > 0 ? 0.04F : most;
 }
 
 /// Where the sky gives much of the light it gives most of the noise, and another ray to it costs less than
@@ -27,8 +30,7 @@ int gathering_rays(const Scene& scene, const kernel::Lights& lights) {
 
 CompiledScene compile(Scene scene, const kernel::Kernel& kernel) {
   const ImageSettings& image = scene.image;
-  const int samples = image.samples.value_or(16);
-  const View view = view_of(scene, samples);
+  const View view = view_of(scene, image.samples.value_or(16));
   CompiledScene compiled;
   compiled.data.camera = view.camera;
   compiled.data.depth = image.depth.value_or(image.shading == Shading::path ? 64 : 12);
@@ -38,10 +40,11 @@ CompiledScene compile(Scene scene, const kernel::Kernel& kernel) {
   flatten_instances(scene);
   compile_materials(scene, view.space, compiled);
   compile_sky(scene, compiled);
-  compiled.data.least_weight = least_weight(image.shading, samples, compiled.data.lights.sky);
+
   const std::vector<Sphere> giants = take_giants(scene.world, view.space);
   Parts world = parts_of(scene.world, view.space, scene.materials);
   compile_lamps(scene, world, giants, kernel.tree_width, compiled);
+  compiled.data.least_weight = least_weight(image, compiled.data.lights);
   compiled.data.lights.gathering_rays = gathering_rays(scene, compiled.data.lights);
   compile_geometry(scene, std::move(world), giants, kernel.tree_width, compiled);
   kernel.find_camera_media(compiled.data);
