@@ -43,24 +43,30 @@ void denoise_lit(Film& film, std::span<float> albedo, std::span<float> normal) {
 }
 
 /// The shadow is denoised as a grey picture of itself, and stored as a share of an open light of 1.
-void denoise_shadow(Film& film, std::span<float> normal) {
+/// Where something hides the catcher, the shadow goes on behind it, so that the outline is no edge to ring
+/// at.
+void denoise_shadow(Film& film) {
   const std::span<const float> cover = film.plane(Channel::catcher_cover);
+  const int width = film.width();
   BigVector<float> color(3 * cover.size());
-  BigVector<float> albedo(3 * cover.size());
-  std::vector<float> shade(film.width());
+  BigVector<float> plain(3 * cover.size(), 1);
+  std::vector<float> shade(width);
   for (int y = 0; y < film.height(); ++y) {
     read_shade(film, y, shade);
-    for (int x = 0; x < film.width(); ++x) {
-      const std::size_t i = static_cast<std::size_t>(y) * film.width() + x;
-      std::fill_n(&color[3 * i], 3, shade[x]);
-      std::fill_n(&albedo[3 * i], 3, cover[i]);
+    const std::size_t row = static_cast<std::size_t>(y) * width;
+    for (int x = 0, known = -1; x < width; ++x) {
+      const bool seen = cover[row + x] > 0;
+      const float share = seen ? shade[x] / cover[row + x] : known < 0 ? 0 : color[3 * (row + known)];
+      const int first = seen ? (known + x + 1) / 2 : x;
+      std::fill(color.data() + 3 * (row + first), color.data() + 3 * (row + x + 1), share);
+      if (seen) known = x;
     }
   }
-  run_oidn({film.width(), film.height(), color, albedo, normal});
+  run_oidn({width, film.height(), color, plain, plain});
   for (std::size_t i = 0; i < cover.size(); ++i) {
-    const float smooth = (color[3 * i] + color[3 * i + 1] + color[3 * i + 2]) / 3;
     film.plane(Channel::catcher_open)[i] = 1;
-    film.plane(Channel::catcher_blocked)[i] = bounded(smooth / cover[i], 0, 1);
+    film.plane(Channel::catcher_blocked)[i] =
+        bounded((color[3 * i] + color[3 * i + 1] + color[3 * i + 2]) / 3, 0, 1);
   }
 }
 
@@ -76,7 +82,7 @@ void denoise(Film& film) {
   BigVector<float> albedo = interleaved(film, Channel::albedo_red, 0, 1);
   BigVector<float> normal = interleaved(film, Channel::normal_x, -1, 1);
   denoise_lit(film, albedo, normal);
-  if (film.has(Channel::catcher_cover)) denoise_shadow(film, normal);
+  if (film.has(Channel::catcher_cover)) denoise_shadow(film);
 }
 
 }  // namespace raytrace

@@ -16,10 +16,10 @@ void add_studio_light(Scene& scene) {
   const bool classic = scene.image.shading == Shading::classic;
   const glm::dvec3 key = 0.55 * view.up + 0.3 * up - 0.7 * view.right - 0.6 * view.forward;
   const glm::dvec3 rim = view.right + (classic ? -2.0 : 0.55) * view.forward - 0.1 * view.up + 0.2 * up;
-  scene.suns.push_back({glm::normalize(key), {1, 0.95F, 0.87F}, classic ? 0.8F : 0.72F, 22});
+  scene.suns.push_back({glm::normalize(key), {1, 0.95F, 0.87F}, classic ? 0.8F : 0.7F, 26});
   scene.suns.push_back({glm::normalize(rim), {0.72F, 0.85F, 1}, 0.3F, 30});
   Sky& sky = scene.sky.emplace();
-  sky.zenith = {0.62F, 0.66F, 0.74F};
+  sky.zenith = {0.5F, 0.54F, 0.62F};
   sky.horizon = {0.2F, 0.22F, 0.27F};
   sky.nadir = {0.01F, 0.01F, 0.015F};
   sky.up = up;

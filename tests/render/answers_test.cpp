@@ -205,6 +205,27 @@ TEST_CASE("in path, a mirror throws sunlight on the floor") {
              glm::dvec3(2 * direct), 0.08);
 }
 
+TEST_CASE("a wide sun shows alike in a smooth mirror and a nearly smooth one, and lights a floor once") {
+  const std::string wall =
+      ahead + "sun direction 0 0 1 angle 60\nplane point 0 0 0 normal 0 0 1 color 1 1 1 metal 1";
+  expect(wall, 4);  // light / sin²(30°)
+  expect(wall + " roughness 0.1", 4);
+  expect(on_floor +
+             "sun direction 0 1 0 angle 60\nquad corner -99 9 -99 u 198 0 0 v 0 0 198 transparent 1 ior 1 "
+             "color 1 1 1",
+         0.5);
+}
+
+TEST_CASE("a flat shape laid on a plane or a box shows, and a pane on a floor hides nothing") {
+  const std::string view = "camera from 1 3 4 at 0 0 0 fov 3\nsun direction 0 1 0 angle 0\n";
+  for (const char* under :
+       {"plane point 0 0 0 normal 0 1 0 color 1 0 0\n", "box min -2 -1 -2 max 2 0 2 color 1 0 0\n"}) {
+    expect(view + under + "disk center 0 0 0 normal 0 1 0 radius 1 color 0 0 1", {0, 0, 1});
+    expect(view + under + "quad corner -1 0 -1 u 2 0 0 v 0 0 2 color 0 0 1", {0, 0, 1});
+    expect(view + under + "quad corner -1 0 -1 u 2 0 0 v 0 0 2 color 1 1 1 transparent 1 ior 1", {1, 0, 0});
+  }
+}
+
 TEST_CASE("a white furnace hides whatever absorbs nothing, and nothing gains light") {
   const std::string furnace = "camera from 0 0 5 at 0 0 0 fov 20\n" + white_sky + ball + " color 1 1 1 ";
   for (const char* material : {"", "specular 0.5", "metal 1", "transparent 1", "coat 1 coat_roughness 0",

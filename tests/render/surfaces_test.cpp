@@ -129,6 +129,28 @@ TEST_CASE("cameras cover what their field says, and a lens keeps only its focus 
   CHECK(lit_pixels(Picture(wide + " aperture 1 focus 1")) > 3 * lit_pixels(Picture(wide)) / 2);
 }
 
+TEST_CASE("a lamp that the lens blurs stays out of the layer that 8-bit output clamps") {
+  const std::string text =
+      "image size 32 32 samples 64\nsphere center 0 0 0 radius 0.2 light 100\ncamera from 0 0 5 at 0 0 0 "
+      "aperture 1 focus ";
+  CHECK(Picture(text + "5").mean(Channel::red) == 0);
+  CHECK(Picture(text + "2").mean(Channel::lamp_cover) == 0);
+}
+
+TEST_CASE("a plane's texture is the same a billion units from its point") {
+  const auto seen = [](double x) {
+    return Picture(
+               fmt::format(
+                   "image size 16 16 samples 4\ncamera from {0} 3 4 at {0} 0 0\ntexture t checker scale 3\n"
+                   "plane point 0 0 0 normal 0 1 0 texture t\nsun direction 0 1 0 angle 0",
+                   x))
+        .plane(Channel::red);
+  };
+  const auto near = seen(0);
+  const auto far = seen(1e9);
+  for (std::size_t i = 0; i < near.size(); ++i) CHECK(far[i] == Approx(near[i]).margin(0.02));
+}
+
 TEST_CASE("guides hold depth, normal and object") {
   const Scene scene = scene_of(
       "camera from 0 0 500 at 0 0 0 ortho 2\nsphere center 0 0 -9 radius 0.1\nbox min 0 0 -1 max 2 2 3");

@@ -11,27 +11,33 @@ struct Unbounded {
   Look look;
 };
 
-/// Texture coordinates count steps of u and v from `start`.
-kernel::PlaneChartRow<float> chart_of(const glm::dvec3& start, const glm::dvec3& u, const glm::dvec3& v) {
+/// Texture coordinates count steps of u and v from `start`. Whole thousands of repeats are dropped, since far
+/// from `start` a float could not hold both them and the detail.
+kernel::PlaneChartRow<float> chart_of(const glm::dvec3& start, const glm::dvec3& u, const glm::dvec3& v,
+                                      const Look& look, const Scene& scene) {
   const glm::dvec3 normal = glm::cross(u, v);
   const glm::dvec3 du = glm::cross(v, normal) / glm::dot(normal, normal);
   const glm::dvec3 dv = glm::cross(normal, u) / glm::dot(normal, normal);
-  return {stored(du), stored(dv), static_cast<float>(-glm::dot(du, start)),
-          static_cast<float>(-glm::dot(dv, start))};
+  const Material& material = scene.materials[look.material];
+  const std::int32_t texture =
+      material.color_texture != no_texture
+          ? material.color_texture
+          : std::max({material.normal_texture, material.roughness_texture, material.specular_texture});
+  const glm::dvec2 period =
+      4096.0 / glm::dvec2(texture == no_texture ? glm::vec2(1) : scene.textures[texture].scale);
+  return {stored(du), stored(dv), static_cast<float>(std::remainder(-glm::dot(du, start), period.x)),
+          static_cast<float>(std::remainder(-glm::dot(dv, start), period.y))};
 }
 
-Unbounded unbounded(const Plane& plane, const Space& space, const Material& material) {
+Unbounded unbounded(const Plane& plane, const Space& space, const Scene& scene) {
   const glm::dvec3 point = space(plane.point);
-  double offset = -glm::dot(plane.normal, point);
-  // An opaque plane steps back from the camera, so that a rug or a lamp laid right on it shows.
-  if (!material.is_glass() && !material.is_lamp()) offset *= 1 + 2 * kernel::surface_margin;
-  return {{stored(plane.normal), static_cast<float>(offset), 0},
-          chart_of(point, plane.u * space.scale, plane.v * space.scale),
+  return {{stored(plane.normal), static_cast<float>(-glm::dot(plane.normal, point)), 0},
+          chart_of(point, plane.u * space.scale, plane.v * space.scale, plane.look, scene),
           plane.look};
 }
 
 /// Its texture lies on it as on the plane that touches it under the camera.
-Unbounded unbounded(const Sphere& sphere, const Space& space) {
+Unbounded unbounded(const Sphere& sphere, const Space& space, const Scene& scene) {
   const glm::dvec3 center = space(sphere.center);
   const double radius = sphere.radius * space.scale;
   const double distance = glm::length(center);
@@ -39,15 +45,14 @@ Unbounded unbounded(const Sphere& sphere, const Space& space) {
   return {
       {stored(-center / radius), static_cast<float>((distance - radius) * (distance + radius) / (2 * radius)),
        static_cast<float>(1 / (2 * radius))},
-      chart_of(space(glm::dvec3(0)), axes.right * space.scale, axes.up * space.scale),
+      chart_of(space(glm::dvec3(0)), axes.right * space.scale, axes.up * space.scale, sphere.look, scene),
       sphere.look};
 }
 
 void compile_planes(const std::vector<Sphere>& giants, const Space& space, const TableContext& context) {
   std::vector<Unbounded> all;
-  for (const Plane& plane : context.scene.planes)
-    all.push_back(unbounded(plane, space, context.scene.materials[plane.look.material]));
-  for (const Sphere& giant : giants) all.push_back(unbounded(giant, space));
+  for (const Plane& plane : context.scene.planes) all.push_back(unbounded(plane, space, context.scene));
+  for (const Sphere& giant : giants) all.push_back(unbounded(giant, space, context.scene));
   kernel::Geometry& geometry = context.geometry;
   context.storage.fill(geometry.planes.rows, all.size(), [&](std::size_t i) { return all[i].row; });
   context.storage.fill(geometry.planes.looks, all.size(),

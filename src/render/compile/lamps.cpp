@@ -10,6 +10,8 @@ namespace {
 
 constexpr double pi = glm::pi<double>();
 
+constexpr double least_wide_angle = 5;
+
 /// Up to this many emitters, each gets a shadow ray from every surface.
 constexpr std::size_t few_emitters = 6;
 
@@ -23,7 +25,8 @@ class LampList {
     if (sun.light <= 0) return;
     const double half_sine = std::sin(glm::radians(sun.angle / 4));
     suns_.push_back({stored(sun.direction), stored(sun.color * sun.light),
-                     static_cast<float>(2 * half_sine * half_sine)});
+                     static_cast<float>(2 * half_sine * half_sine), sun.angle >= least_wide_angle});
+    compiled_.data.lights.has_wide_sun |= suns_.back().is_wide;
     classic_.push_back({stored(sun.direction), stored(sun.color), sun.light, 0, true});
   }
 

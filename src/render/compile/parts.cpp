@@ -1,7 +1,9 @@
 #include "raytrace/render/compile/parts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <glm/matrix.hpp>
+#include <set>
 
 namespace raytrace {
 namespace {
@@ -66,7 +68,39 @@ Placement swollen(const Placement& placement, const Bounds& bounds, std::uint32_
   return compose(placement, stretch);
 }
 
-Placement placed_shape(const Shape& shape, const Space& space, const Material& material) {
+/// The planes of the boxes' faces, rounded so that equal ones compare equal.
+class BoxFaces {
+ public:
+  BoxFaces(const Group& group, const Space& space) {
+    const auto is_quad = [](const Shape& shape) { return shape.form == Shape::Form::quad; };
+    if (std::none_of(group.shapes.begin(), group.shapes.end(), is_quad)) return;
+    for (const Shape& shape : group.shapes) {
+      if (shape.form != Shape::Form::box) continue;
+      const Placement box = space(shape.placement);
+      for (int axis = 0; axis < 3; ++axis) {
+        const glm::dvec3 normal = glm::normalize(glm::cross(box[(axis + 1) % 3], box[(axis + 2) % 3]));
+        feet_.insert(foot_of(box[3], normal));
+        feet_.insert(foot_of(box[3] + box[axis], normal));
+      }
+    }
+  }
+
+  bool has(const glm::dvec3& point, const glm::dvec3& normal) const {
+    return feet_.contains(foot_of(point, normal));
+  }
+
+ private:
+  /// A plane's point nearest the origin.
+  static std::array<double, 3> foot_of(const glm::dvec3& point, const glm::dvec3& normal) {
+    const glm::dvec3 foot = glm::round(normal * glm::dot(point, normal) * 1e6);
+    return {foot.x, foot.y, foot.z};
+  }
+
+  std::set<std::array<double, 3>> feet_;
+};
+
+Placement placed_shape(const Shape& shape, const Space& space, const Material& material,
+                       const BoxFaces& faces) {
   Placement placement = space(shape.placement);
   const Bounds bounds = bounds_of(shape.form);
   if (bounds.half().z > 0)
@@ -74,10 +108,12 @@ Placement placed_shape(const Shape& shape, const Space& space, const Material& m
 
   const glm::dvec3 normal = glm::normalize(glm::cross(placement[0], placement[1]));
   placement[2] = normal * glm::length(placement[0]);
-  if (material.is_lamp()) {
+  // Other quads and triangles may be walls, whose joints must stay shut.
+  if (material.is_lamp() || material.is_glass() || shape.form == Shape::Form::disk ||
+      faces.has(placement[3], normal)) {
     const double height = glm::dot(placement[3], normal);
     const double step =
-        std::min(reach_of(bounds, placement), 8 * std::abs(height)) * 2 * kernel::surface_margin;
+        std::min(reach_of(bounds, placement), 8 * std::abs(height)) * 4 * kernel::surface_margin;
     placement[3] -= normal * std::copysign(step, height);
   }
   return placement;
@@ -92,8 +128,9 @@ double glass_swelling(double reach, std::uint32_t object) {
 
 Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials) {
   Parts parts{space, group.spheres, {}, {}};
+  const BoxFaces faces(group, space);
   for (const Shape& shape : group.shapes) {
-    const Placement placement = placed_shape(shape, space, materials[shape.look.material]);
+    const Placement placement = placed_shape(shape, space, materials[shape.look.material], faces);
     const bool is_flat = shape.form == Shape::Form::triangle || shape.form == Shape::Form::quad;
     if (is_flat || shape.form == Shape::Form::box) {
       parts.triangles.push_back({&unit_mesh(shape.form),

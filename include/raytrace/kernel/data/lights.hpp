@@ -60,6 +60,8 @@ struct SunData {
   Vec3<float> direction;
   Vec3<float> light;
   float cone;  ///< 1 - cos(half its angle)
+  /// Shows in reflections. A narrow sun would only be a speck of noise there.
+  bool is_wide = false;
 };
 
 /// An equirectangular picture, and a coarser grid of chances for sampling it.
@@ -106,8 +108,9 @@ struct Lights {
   bool has_spots = false;
   Table<NumberRow> areas;  ///< by object, of lamps other than spheres
 
-  bool has_unfindable = false;  ///< there are suns or points, which no ray can hit
-  bool textured = false;        ///< some lamp has a texture
+  bool has_unfindable = false;  ///< there are suns or points, which no matte bounce can find
+  bool has_wide_sun = false;
+  bool textured = false;  ///< some lamp has a texture
   /// Some lamp is flat, infinite or encloses the view, so `recursive` also sends a ray that looks for lamps.
   bool need_finding = false;
   /// How many rays `recursive` sends to the sky from the surface that the camera sees.

@@ -132,7 +132,9 @@ class DirectLight {
       const Float share = shared_with_matte ? cosine * light_share(sample.spread, cosine * (1 / pi)) : cosine;
       aim(i, sample.direction, sample.limit, at.lit() & (cosine > 0) & (largest(sample.light) > 0));
       open[i].matte = sample.light * at.lobes.matte * share;
-      if (any(at.glossy)) open[i].glossy = sample.light * at.lobes.highlight(sample.direction, sample.spread);
+      if (any(at.glossy))
+        open[i].glossy =
+            sample.light * at.lobes.highlight(sample.direction, sample.spread, sample.glint_spread);
       open[i].limit = sample.limit;
       open[i].unfindable = equal(sample.spread, 0);
     }

@@ -14,6 +14,7 @@ struct LightSample {
   /// One over the density, which weighs this sample against a bounce that finds the same light. Any value
   /// is unbiased if both agree on it, so the chance of picking the lamp is only estimated.
   Float spread;
+  float glint_spread = 0;  ///< the same for a wide sun, which only glossy bounces find
 };
 
 /// The spread of a light that only bounces find.
@@ -30,7 +31,14 @@ template <class Random>
 RAYTRACE_INLINE LightSample sample_sun(const SunData& sun, Random random) {
   if (sun.cone == 0) return {splat(sun.direction), endless, splat(sun.light), 0};
   const Vec direction = basis_around(splat(sun.direction)).combine(cone_direction(random(), sun.cone));
-  return {direction, endless, splat(sun.light) / (1 - sun.cone / 2), 0};  // over the disc's mean cosine
+  return {direction, endless, splat(sun.light) / (1 - sun.cone / 2), 0,
+          sun.is_wide ? 2 * pi * sun.cone : 0};  // over the disc's mean cosine
+}
+
+/// Zero in directions that miss its disc.
+RAYTRACE_INLINE Vec sun_radiance(const SunData& sun, const Vec& direction) {
+  return keep(dot(direction, splat(sun.direction)) > 1 - sun.cone,
+              splat(sun.light) / (sun.cone * (2 - sun.cone)));
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

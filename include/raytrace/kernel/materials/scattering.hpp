@@ -100,9 +100,10 @@ struct Lobes {
   RAYTRACE_INLINE Vec tint() const { return select(boundary.pane, color, sqrt(color)); }
 
   /// Pi × cosine × the rough lobes' value toward a light, each by its `light_share`.
-  RAYTRACE_OUTLINE Vec highlight(const Vec& toward, Float spread) const {
+  RAYTRACE_OUTLINE Vec highlight(const Vec& toward, Float spread, float glint_spread) const {
     constexpr float softened_roughness = 0.35F;
     const Mask blurred = softened & equal(spread, 0);
+    spread = keep(~blurred, max(spread, glint_spread));
     const Vec facet = normalize(view + toward);
     const auto lobe = [&](Mask lanes, Float lobe_roughness) {
       const Microfacets facets(normal, view, max(lobe_roughness, keep(blurred, Float(softened_roughness))));

@@ -100,7 +100,7 @@ RAYTRACE_OUTLINE void shade_classic(Tracer& tracer, Walkers& walkers, const Hit&
 
     if (any(catchers))
       tally_catcher(tracer, path, grey(direct.unshadowed_intensity), grey(direct.intensity), catchers);
-    color += less_layer(tally, Channel::lamp_red, path, material.base.color, shown) +
+    color += less_lamp_layer(tracer, path, surface, material.base.color, shown) +
              keep(lit, path.weight * direct.color);
     tally.add(Channel::intensity, path.slot,
               path.weight.x * select(shown, material.base.light, direct.intensity), lit | shown);

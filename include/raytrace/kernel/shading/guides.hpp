@@ -32,8 +32,9 @@ RAYTRACE_OUTLINE void shade_guides(Tracer& tracer, const Walkers& walkers, const
       encounter(scene, path.ray, hit, beam_width(scene.camera, path, hit.distance), hit.found());
   const Mask seen =
       hit.found() & ~skip_hidden(tracer, path, walkers.media, hit, surface, hit.found() & material.is_lamp());
+  // A catcher has no colour of its own in the picture, and the denoiser must not look for one.
   add_albedo(mix(material.base.color, grey(1), material.base.specular * (1 - material.base.transparent)),
-             seen);
+             seen & ~has_flag(scene.materials, surface, shadow_catcher, seen));
   if (tally.has(Channel::normal_x)) tally.add(Channel::normal_x, path.slot, surface.shading, seen);
   if (tally.has(Channel::depth)) tally_identity(tracer, path, hit, surface, seen);
 }

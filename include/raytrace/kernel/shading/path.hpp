@@ -9,16 +9,19 @@ namespace raytrace::RAYTRACE_ISA {
 struct History {
   static constexpr int bounce = 1;           ///< a surface that counts toward the depth
   static constexpr int step = 1 << 11;       ///< any surface
-  static constexpr int touched = 1 << 28;    ///< no longer the camera's own ray
-  static constexpr int reflected = 1 << 29;  ///< has done more than pass through glass
-  static constexpr int diffused = 1 << 30;   ///< has been scattered widely
+  static constexpr int touched = 1 << 27;    ///< no longer the camera's own ray
+  static constexpr int reflected = 1 << 28;  ///< has done more than pass through glass
+  static constexpr int diffused = 1 << 29;   ///< has been scattered widely
+  static constexpr int sunned = 1 << 30;  ///< shadow rays have already brought all the sun that it could find
 
   Int bits;
 
   RAYTRACE_INLINE Int bounces() const { return bits & (step - 1); }
   RAYTRACE_INLINE Int steps() const { return (bits & (touched - 1)) >> 11; }
   RAYTRACE_INLINE Mask is_direct() const { return bits < touched; }
-  RAYTRACE_INLINE Mask is_diffused() const { return bits > diffused - 1; }
+  RAYTRACE_INLINE Mask is_diffused() const { return has_bits(bits, diffused); }
+  RAYTRACE_INLINE Mask sees_suns() const { return (bits > reflected - 1) & (bits < sunned); }
+  RAYTRACE_INLINE History sunned_in(Mask mask) const { return {bits | keep(mask, Int(sunned))}; }
   RAYTRACE_INLINE Mask is_unreflected() const { return bits < reflected; }
 
   RAYTRACE_INLINE History after_nothing() const { return {bits + step}; }

@@ -43,29 +43,29 @@ RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, Re
   Roulette roulette(draws, tracer.scene.least_weight);
   const bool needs_random = bouncing || any(lobes.rough | lobes.rough_coat);
   const Point2 random = needs_random ? draws.bounce() : Point2{0, 0};
-  const auto reflect_by = [&](Vec weight, const Vec& start, auto bounce_of) {
+  const auto reflect_by = [&](Vec weight, const Vec& start, Mask sunned, auto bounce_of) {
     Mask going = roulette.play(weight, may_scatter);
     if (none(going)) return;
     const Bounce bounce = bounce_of(weight);
     going &= largest(bounce.weight) > 0;
-    tracer.waiting.push(
-        continued(path, hit, start, bounce, path.history.after_reflecting(bounce.density), at.crowd), media,
-        going);
+    tracer.waiting.push(continued(path, hit, start, bounce,
+                                  path.history.after_reflecting(bounce.density).sunned_in(sunned), at.crowd),
+                        media, going);
   };
 
   if (bouncing) {
-    reflect_by(path.weight * lobes.matte, at.origin,
+    reflect_by(path.weight * lobes.matte, at.origin, all_lanes(),
                [&](const Vec& weight) { return matte_bounce(weight, surface.shading, random); });
   }
   if (any(lobes.coat > 0)) {
-    reflect_by(path.weight * lobes.coat, surface.in_front(), [&](const Vec& weight) {
+    reflect_by(path.weight * lobes.coat, surface.in_front(), lobes.softened, [&](const Vec& weight) {
       return Facet(lobes.normal, lobes.view, lobes.coat_roughness, lobes.rough_coat, random).mirrored(weight);
     });
   }
   if (none(lobes.glass + lobes.mirror + lobes.metal > 0)) return;
   const Facet facet(lobes.normal, lobes.view, lobes.roughness, lobes.rough, random);
   const Lobes::Split split = lobes.split(facet.cosine());
-  reflect_by(path.weight * split.gloss, surface.in_front(),
+  reflect_by(path.weight * split.gloss, surface.in_front(), lobes.softened,
              [&](const Vec& weight) { return facet.mirrored(weight); });
 
   if (none(split.passing > 0)) return;
@@ -74,7 +74,8 @@ RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, Re
   const Mask passing = roulette.play(passage.weight, may_scatter | (mask & ~bent));
   if (none(passing)) return;
   media.cross(surface, passing);
-  tracer.waiting.push(continued(path, hit, surface.behind(), passage, path.history.after_passing(bent)),
+  tracer.waiting.push(continued(path, hit, surface.behind(), passage,
+                                path.history.after_passing(bent).sunned_in(path.density < certain)),
                       media, passing);
 }
 
@@ -97,6 +98,13 @@ RAYTRACE_INLINE Vec escaped_light(Tracer& tracer, const Path& path, Mask mask) {
     radiance =
         radiance * (1 - keep(shared, light_share(sky_spread(sky.map, path.ray.direction), path.density)));
   }
+  const Lights& lights = tracer.scene.lights;
+  for (int i = 0; lights.has_wide_sun && i < lights.suns.size; ++i) {
+    const SunData& sun = lights.suns.items[i];
+    if (!sun.is_wide) continue;
+    const Float share = keep(path.history.sees_suns(), 1 - light_share(2 * pi * sun.cone, path.density));
+    radiance = mul_add(sun_radiance(sun, path.ray.direction), share, radiance);
+  }
   return less_layer(tracer.tally, Channel::background_red, path, radiance, mask);
 }
 
@@ -108,7 +116,7 @@ RAYTRACE_INLINE Vec lamp_light(Tracer& tracer, const Path& path, const Hit& hit,
                                         path.crowd, radiance);
     radiance = radiance * (1 - keep(shared, light_share(spread, path.density)));
   }
-  return less_layer(tracer.tally, Channel::lamp_red, path, radiance, mask);
+  return less_lamp_layer(tracer, path, surface, radiance, mask);
 }
 
 /// Tallies what glows at the ends of the rays, and makes a receiver of the other surfaces there. Returns the
@@ -121,7 +129,8 @@ RAYTRACE_INLINE Mask arrive(Tracer& tracer, Walkers& walkers, const Hit& hit, Re
     path.weight = path.weight * unabsorbed(scene.materials, media, hit.distance, active);
   }
   const Mask escaped = active & ~hit.found();
-  if ((scene.lights.sky.shines || tracer.tally.has(Channel::background_red)) && any(escaped))
+  if ((scene.lights.sky.shines || scene.lights.has_wide_sun || tracer.tally.has(Channel::background_red)) &&
+      any(escaped))
     tracer.tally.add(Channel::red, path.slot, escaped_light(tracer, path, escaped), escaped);
   Mask mask = hit.found();
   if (none(mask)) return mask;

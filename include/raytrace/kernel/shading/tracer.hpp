@@ -32,15 +32,30 @@ RAYTRACE_INLINE Vec background_of(const SkyData& sky, const Path& path) {
   return sky.has_backdrop ? select(path.history.is_unreflected(), splat(sky.backdrop), radiance) : radiance;
 }
 
-/// Puts what the camera sees directly into a layer, if the film has it: `red` and the three channels after
-/// it. Returns the rest, by the path's weight.
-RAYTRACE_INLINE Vec less_layer(Tally& tally, Channel red, const Path& path, const Vec& radiance, Mask mask) {
-  const Vec seen = radiance * path.weight;
+/// Puts a share of what the camera sees directly into a layer, if the film has it: `red` and the three
+/// channels after it. Returns the rest, by the path's weight.
+RAYTRACE_INLINE Vec less_layer(Tally& tally, Channel red, const Path& path, const Vec& radiance, Mask mask,
+                               Float share = 1) {
+  const Vec seen = keep(mask, radiance * path.weight);
   const Mask direct = mask & path.history.is_direct();
-  if (!tally.has(red) || none(direct)) return keep(mask, seen);
-  tally.add(red, path.slot, seen, direct);
-  tally.add(static_cast<Channel>(static_cast<int>(red) + 3), path.slot, Float(1), direct);
-  return keep(mask & ~direct, seen);
+  if (!tally.has(red) || none(direct)) return seen;
+  tally.add(red, path.slot, seen * share, direct);
+  tally.add(static_cast<Channel>(static_cast<int>(red) + 3), path.slot, share, direct);
+  return seen * (1 - keep(direct, share));
+}
+
+/// 8-bit output clamps the lamp layer, to smooth edges. A lamp that the lens blurs has none, and must keep
+/// its brightness as it spreads, so it stays out of the layer.
+RAYTRACE_INLINE Vec less_lamp_layer(Tracer& tracer, const Path& path, const Surface& surface,
+                                    const Vec& radiance, Mask mask) {
+  const CameraData& camera = tracer.scene.camera;
+  Float sharpness = 1;
+  if (camera.has_lens) {
+    const Float depth = dot(surface.point, splat(camera.forward));
+    const Float pixel = length(mul_add(splat(camera.heading_x), depth, splat(camera.start_x)));
+    sharpness = smooth_step(2 - length(splat(camera.lens_x)) * abs(1 - depth / camera.focus) / pixel);
+  }
+  return less_layer(tracer.tally, Channel::lamp_red, path, radiance, mask, sharpness);
 }
 
 /// Sends the camera's rays on through hidden lamps, and returns their lanes.

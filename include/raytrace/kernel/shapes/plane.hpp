@@ -5,6 +5,9 @@
 
 namespace raytrace::RAYTRACE_ISA {
 
+/// A plane counts as this much further than it is, so that a rug or a lamp laid right on it shows.
+constexpr float plane_handicap = 1 + 2 * surface_margin;
+
 /// Near the surface, the signed distance from it; negative inside.
 RAYTRACE_INLINE Float height_above(const PlaneRow<Float>& plane, const Vec& point) {
   return dot(mul_add(point, plane.curvature, plane.normal), point) + plane.offset;
@@ -16,7 +19,7 @@ RAYTRACE_INLINE Vec normal_at(const PlaneRow<Float>& plane, const Vec& point) {
 
 /// All lanes hold the same plane.
 RAYTRACE_INLINE Float distance(const PlaneRow<Float>& plane, const Ray& ray) {
-  const auto ahead = [](Float t) { return select(t > 0, t, infinity); };
+  const auto ahead = [](Float t) { return select(t > 0, t * plane_handicap, infinity); };
   if (first(plane.curvature) == 0) {
     return ahead(-(dot(plane.normal, ray.origin) + plane.offset) / dot(plane.normal, ray.direction));
   }
@@ -28,7 +31,7 @@ RAYTRACE_INLINE Float distance(const PlaneRow<Float>& plane, const Ray& ray) {
 }
 
 RAYTRACE_INLINE Contact contact(const PlaneRow<Float>& plane, const Ray& ray, Float distance) {
-  const Vec rough = ray.at(distance);
+  const Vec rough = ray.at(distance * (1 / plane_handicap));
   const Vec normal = normal_at(plane, rough);
   // Only coordinates along the normal cause error, so a level floor stays precise to the horizon.
   const Vec size = abs(rough);

@@ -37,7 +37,7 @@ struct Parts {
 /// The result refers to the group.
 ///
 /// Surfaces that coincide would win by chance of rounding, so some move by a few rounding errors: glass
-/// swells into what it touches, and a flat lamp comes forward.
+/// swells into what it touches, and flat shapes that may be laid on something come forward.
 Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials);
 
 /// How far a glass solid swells, if its coordinates in the kernel's space reach this far.
