@@ -49,7 +49,9 @@ void denoise_shadow(Film& film) {
   const std::span<const float> cover = film.plane(Channel::catcher_cover);
   const int width = film.width();
   BigVector<float> color(3 * cover.size());
-  BigVector<float> plain(3 * cover.size(), 1);
+  BigVector<float> albedo(3 * cover.size(), 1);
+  BigVector<float> normal(3 * cover.size(), 0);
+  for (std::size_t i = 0; i < cover.size(); ++i) normal[3 * i + 1] = 1;
   std::vector<float> shade(width);
   for (int y = 0; y < film.height(); ++y) {
     read_shade(film, y, shade);
@@ -62,7 +64,7 @@ void denoise_shadow(Film& film) {
       if (seen) known = x;
     }
   }
-  run_oidn({width, film.height(), color, plain, plain});
+  run_oidn({width, film.height(), color, albedo, normal});
   for (std::size_t i = 0; i < cover.size(); ++i) {
     film.plane(Channel::catcher_open)[i] = 1;
     film.plane(Channel::catcher_blocked)[i] =

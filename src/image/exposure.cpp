@@ -57,13 +57,14 @@ float automatic_exposure(const Film& film) {
 }
 
 Brightness judge_brightness(const Film& film, const Output& output) {
-  constexpr float black = 0.004F;  // 13 of 255
+  constexpr float black = 0.015F;  // 32 of 255
   constexpr float white = 0.96F;   // 250 of 255
   const RowSource rows = picture_rows(film, {.exposure = output.exposure, .alpha = output.alpha});
   Row row(film.width());
   std::size_t shown = 0;
   std::size_t above_black = 0;
   std::size_t below_white = 0;
+  std::size_t burnt = 0;  // unlike a white backdrop
   for (const int y : spread_over(film.height(), 32)) {
     rows.fill(y, row);
     const auto& [red, green, blue] = row.color;
@@ -71,11 +72,12 @@ Brightness judge_brightness(const Film& film, const Output& output) {
       if (rows.has_alpha && row.alpha[x] < 0.5F) continue;
       ++shown;
       above_black += std::max({red[x], green[x], blue[x]}) > black;
+      burnt += std::min({red[x], green[x], blue[x]}) > 2;
       below_white += std::min({red[x], green[x], blue[x]}) < white;
     }
   }
   if (above_black <= shown / 200) return Brightness::nearly_black;
-  return below_white <= shown / 200 ? Brightness::nearly_white : Brightness::fine;
+  return below_white <= shown / 200 || burnt > shown * 2 / 3 ? Brightness::nearly_white : Brightness::fine;
 }
 
 }  // namespace raytrace

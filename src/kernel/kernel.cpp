@@ -2,6 +2,7 @@
 #include "raytrace/kernel/kernel.hpp"
 
 #include "raytrace/kernel/shading/camera.hpp"
+#include "raytrace/kernel/shading/camera_media.hpp"
 #include "raytrace/kernel/shading/classic.hpp"
 #include "raytrace/kernel/shading/guides.hpp"
 #include "raytrace/kernel/shading/physical.hpp"
@@ -24,7 +25,6 @@ void shade(Tracer& tracer, Integrator integrator, Several<Walkers> wave, const P
 /// Follows every path of `slots` samples to its end. Returns false if it was told to stop.
 [[gnu::flatten]] bool trace_slots(Tracer& tracer, const Batch& batch, CameraPaths& camera_paths, int slots) {
   constexpr int steps_between_checks = 4;
-  const CameraData& camera = tracer.scene.camera;
 
   Walkers wave[wave_packets];
   Probe probes[wave_packets];
@@ -35,7 +35,7 @@ void shade(Tracer& tracer, Integrator integrator, Several<Walkers> wave, const P
       for (; size < wave_packets && camera_paths.started() < slots; ++size) {
         ::new (&wave[size].path) Path(camera_paths.next());
         wave[size].active = wave[size].path.slot < slots;
-        camera_media(camera, wave[size].media);
+        start_in_media(tracer.scene, wave[size].path, wave[size].media, wave[size].active);
       }
     } else {
       for (; size < wave_packets && tracer.waiting.size() > 0; ++size) {

@@ -1,2 +1,2 @@
 raytrace_part(render)
-target_link_libraries(raytrace_render PUBLIC raytrace_scene PRIVATE raytrace_compile)
+target_link_libraries(raytrace_render PUBLIC raytrace_image raytrace_scene PRIVATE raytrace_compile)

@@ -30,7 +30,8 @@ int SamplingPlan::round_after(int done) const {
   return std::min({done == 0 ? first_round_ : grown, kernel::max_batch_samples, most_ - done});
 }
 
-/// A lamp much smaller than a pixel can slip between the first samples, and leave no noise to notice.
+/// A lamp much smaller than a pixel, or than its blur, can slip between the first samples, and leave no noise
+/// to notice.
 void SamplingPlan::boost_small_lamps(const CompiledScene& scene, int height, float gain) {
   constexpr float wanted_hits = 6;
   const kernel::CameraData& camera = scene.data.camera;
@@ -41,11 +42,15 @@ void SamplingPlan::boost_small_lamps(const CompiledScene& scene, int height, flo
     const glm::vec3 step_x = loaded(camera.start_x) + loaded(camera.heading_x) * depth;
     const glm::vec3 step_y = loaded(camera.start_y) + loaded(camera.heading_y) * depth;
     const float pixel_area = glm::dot(step_x, step_x);
-    const float radius = glint.radius / std::sqrt(pixel_area);
-    const float cover = glint.area / pixel_area / std::max(1.0F, 2 * radius);
+    const float blur =
+        glm::length(loaded(camera.lens_x)) * std::abs(1 - depth / camera.focus) / std::sqrt(pixel_area);
+    const float sharp_radius = glint.radius / std::sqrt(pixel_area);
+    const float radius = sharp_radius + blur;
+    const float cover = glint.area / pixel_area / std::max({1.0F, 2 * sharp_radius, 3 * blur * blur});
     const float wanted = std::min(wanted_hits / cover, static_cast<float>(most_));
     constexpr float faintest_seen = 3e-4F;
-    if (wanted <= static_cast<float>(least_) || radius > 4 || cover * glint.radiance * gain < faintest_seen)
+    if (wanted <= static_cast<float>(least_) || sharp_radius > 4 ||
+        cover * glint.radiance * gain < faintest_seen)
       continue;
 
     const glm::vec2 size(width_, height);

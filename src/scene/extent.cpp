@@ -1,6 +1,7 @@
 #include "raytrace/scene/extent.hpp"
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 namespace raytrace {
@@ -10,8 +11,8 @@ class Walker {
  public:
   explicit Walker(const Scene& scene) : scene_(scene) {
     for (const Group& group : scene.groups) {
-      Bounds bounds;
-      walk(group, [&](const Extent& extent) { bounds.add(extent.bounds()); });
+      std::array<Bounds, 2> bounds;
+      walk(group, [&](const Extent& extent) { bounds[extent.is_lamp ? 1 : 0].add(extent.bounds()); });
       group_bounds_.push_back(bounds);
     }
   }
@@ -37,14 +38,16 @@ class Walker {
                 std::all_of(placed.looks.begin(), placed.looks.end(), is_lamp), is_new ? &placed : nullptr);
     }
     for (const Instance& instance : group.instances) {
-      visit_box(group_bounds_[instance.group], instance.placement,
-                instance.material && is_lamp({*instance.material, 0}), nullptr);
+      for (const bool lamps : {false, true}) {
+        visit_box(group_bounds_[instance.group][lamps ? 1 : 0], instance.placement,
+                  instance.material ? is_lamp({*instance.material, 0}) : lamps, nullptr);
+      }
     }
   }
 
  private:
   const Scene& scene_;
-  std::vector<Bounds> group_bounds_;
+  std::vector<std::array<Bounds, 2>> group_bounds_;  ///< of the rest, and of the lamps
   std::unordered_map<const Mesh*, Bounds> mesh_bounds_;
 };
 

@@ -56,6 +56,13 @@ inline RenderOptions on(std::string_view instruction_set) {
   return options;
 }
 
+/// The mean gap between two pictures' clamped pixels.
+inline double difference(const std::vector<glm::dvec3>& a, const std::vector<glm::dvec3>& b) {
+  double sum = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) sum += glm::distance(glm::min(a[i], 1.0), glm::min(b[i], 1.0));
+  return sum / static_cast<double>(a.size());
+}
+
 inline void check_near(const glm::dvec3& got, const glm::dvec3& expected, double share = 0.01) {
   for (int color = 0; color < 3; ++color)
     CHECK(got[color] == Approx(expected[color]).epsilon(share).margin(1e-3));

@@ -17,7 +17,7 @@ std::vector<std::string> random_shapes(Dice& dice, int count, bool with_glass) {
   shapes.reserve(count);
   for (int i = 0; i < count; ++i) {
     const std::string shape = dice.shape(dice.below(Dice::shape_kinds), dice.within(2), 0.6);
-    shapes.push_back(shape + " " + looks[dice.below(with_glass ? 8 : 5)] + "\n");
+    shapes.push_back(shape + " " + looks[dice.below(with_glass ? 8 : 6)] + "\n");
   }
   return shapes;
 }
@@ -28,13 +28,6 @@ std::string staged(const std::vector<std::string>& shapes, const std::string& tr
       "\ncamera from 1 3 8 at 0 0 0\nsun direction 1 2 1 angle 5\nplane point 0 -2 0 normal 0 1 0\n";
   for (const std::string& shape : shapes) text += shape;
   return text + "end\n";
-}
-
-/// The mean gap between two pictures' clamped pixels.
-double difference(const std::vector<glm::dvec3>& a, const std::vector<glm::dvec3>& b) {
-  double sum = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) sum += glm::distance(glm::min(a[i], 1.0), glm::min(b[i], 1.0));
-  return sum / static_cast<double>(a.size());
 }
 
 RenderOptions with_guides(std::string_view instruction_set = "") {
@@ -99,7 +92,7 @@ TEST_CASE("moving, scaling, reordering or instancing a scene leaves its picture"
   }
   std::reverse(shapes.begin(), shapes.end());
   CHECK(difference(Picture(image + staged(shapes)).pixels(), expected) < 1e-3);
-  std::string defined = "define all\ngroup scale 0.5 translate 3 0 0\n";
+  std::string defined = "texture veins marble\ndefine all\ngroup scale 0.5 translate 3 0 0\n";
   for (const std::string& shape : shapes) defined += shape;
   CHECK(
       difference(Picture(image + defined + "end\nend\n" + staged({"instance all scale 2 translate -6 0 0\n"}))
@@ -224,7 +217,7 @@ TEST_CASE("adaptive sampling meets its noise, spends little on calm pixels and f
 
 TEST_CASE("too many instanced lamps are refused") {
   std::string text = "define g0\nfor i 1 100\nsphere center (i) 0 0 radius 1 light 1\nend\nend\n";
-  for (int level = 1; level <= 18; ++level)
+  for (int level = 1; level <= 17; ++level)
     text += fmt::format("define g{0}\ninstance g{1}\ninstance g{1}\nend\n", level, level - 1);
-  CHECK_THROWS_AS(Picture(text + "instance g18"), Error);
+  CHECK_THROWS_AS(Picture(text + "instance g17"), Error);
 }

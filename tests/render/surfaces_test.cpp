@@ -117,8 +117,7 @@ TEST_CASE("cameras cover what their field says, and a lens keeps only its focus 
   const std::string disk =
       "image size 32 32 samples 256\ndisk center 0 0 0 normal 0 0 1 radius 1 color 1 1 1 light 1\n";
   const auto lit_pixels = [](Picture picture) {
-    const auto cover = picture.plane(Channel::lamp_cover);
-    return std::count_if(cover.begin(), cover.end(), [](float value) { return value > 0; });
+    return std::ranges::count_if(picture.pixels(), [](const glm::dvec3& pixel) { return pixel.x > 0; });
   };
   const glm::dvec3 share(std::numbers::pi / 16);
   const std::string wide = disk + "camera from 0 0 2 at 0 0 0 fov 90";

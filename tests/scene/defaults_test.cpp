@@ -38,8 +38,9 @@ TEST_CASE("lamps and ground are not the subject, unless there is nothing else") 
   const std::string ball = "sphere center 0 1 0 radius 1\n";
   const auto eye = [](const std::string& text) { return *frame_subject(scene_of(text)).from; };
   for (const char* more : {"sphere center 0 -1000 0 radius 1000", "sphere center 9 30 0 radius 2 light 5",
-                           "plane point 0 0 0 normal 0 1 0", "quad corner -10 0 -10 u 20 0 0 v 0 0 20",
-                           "box min -9 -1 -9 max 9 0 9"}) {
+                           "plane point 0 0 0 normal 0 1 0",
+                           "define bulb\nsphere center 9 9 0 radius 1 light 5\nend\ninstance bulb",
+                           "quad corner -10 0 -10 u 20 0 0 v 0 0 20", "box min -9 -1 -9 max 9 0 9"}) {
     CHECK(eye(ball + more) == eye(ball));
   }
   CHECK(eye("sphere center 0 1 0 radius 1 light 5") == eye(ball));

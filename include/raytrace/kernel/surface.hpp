@@ -43,7 +43,12 @@ RAYTRACE_INLINE LookRow<Float> look_of(const Geometry& geometry, const Hit& hit,
   const Mask placed = mask & (hit.instance > -1);
   if (any(placed)) {
     const LookRow<Float> whole = fetch(geometry.instances.looks, hit.instance, placed);
-    take({whole.material, whole.object | (look.object & pane_flag)}, placed & (whole.material > -1));
+    const Mask restyled = whole.material > -1;
+    const Int shifted =
+        (look.object + fetch(geometry.object_shifts, hit.instance, placed).value) & (pane_flag - 1);
+    take({select(restyled, whole.material, look.material),
+          select(restyled, whole.object, shifted) | (look.object & pane_flag)},
+         placed);
   }
   return look;
 }

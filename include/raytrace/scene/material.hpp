@@ -51,6 +51,7 @@ struct Material {
   std::int32_t specular_texture = no_texture;
   std::int32_t roughness_texture = no_texture;
   std::int32_t normal_texture = no_texture;  ///< tangent space, green up
+  float pattern_size = 1;  ///< how much transforms have enlarged the shape, and so its solid patterns
 
   bool hidden = false;   ///< a lamp that the camera looks through
   bool catcher = false;  ///< the camera sees only the shadows on it, over the background

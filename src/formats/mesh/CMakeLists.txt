@@ -1,2 +1,2 @@
 raytrace_part(mesh)
-target_link_libraries(raytrace_mesh PUBLIC raytrace_base PRIVATE raytrace_bitmap raytrace_input raytrace_ply)
+target_link_libraries(raytrace_mesh PUBLIC raytrace_scene PRIVATE raytrace_bitmap raytrace_input raytrace_ply)

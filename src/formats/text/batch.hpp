@@ -5,6 +5,7 @@
 
 #include "material_values.hpp"
 #include "raytrace/scene/shapes.hpp"
+#include "transform.hpp"
 
 namespace raytrace::language {
 
@@ -20,9 +21,9 @@ struct Batch {
   std::vector<Material> materials;
 
   /// Starts an object. If it throws, the batch is as it was.
-  Look add_look(const MaterialValues& values) {
-    if (values.has_single_values()) {
-      materials.push_back(values.resolve());
+  Look add_look(const MaterialValues& values, const Transform& transform) {
+    if (values.has_single_values() || (transform.even_scale != 1 && values.resolve().is_textured())) {
+      materials.push_back(enlarged(values.resolve(), transform.placement));
       paints.push_back(own_material + materials.size() - 1);
     } else {
       paints.push_back(values.id());

@@ -52,7 +52,7 @@ std::size_t first_slot(const Material& m) {
       m.color_texture + m.specular_texture * 3 + m.roughness_texture * 5 + m.normal_texture * 7;
   for (const float value : {m.color.x, m.color.y, m.color.z, m.light, m.specular, m.transparent, m.ior,
                             m.roughness, m.metal, m.coat, m.coat_roughness, m.attenuation.x, m.attenuation.y,
-                            m.attenuation.z, m.attenuation_distance}) {
+                            m.attenuation.z, m.attenuation_distance, m.pattern_size}) {
     hash = (std::rotl(hash, 23) ^ std::bit_cast<std::uint32_t>(value)) * 0x9E3779B97F4A7C15;
   }
   return hash >> (64 - recent_bits);

@@ -47,7 +47,7 @@ void add_mesh(const std::filesystem::path& path, const Placement& placement, con
   std::uint32_t object = builder.new_objects(placed.mesh->materials.size());
   for (const Material& own : placed.mesh->materials) {
     const Material resolved = material.resolve(adopt(own, placed.mesh, context));
-    placed.looks.push_back({builder.library.use(resolved), object++});
+    placed.looks.push_back({builder.library.use(enlarged(resolved, placement)), object++});
   }
   builder.group().meshes.push_back(std::move(placed));
 }

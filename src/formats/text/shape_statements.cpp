@@ -9,16 +9,11 @@ namespace {
 using glm::dvec3;
 using Form = Shape::Form;
 
-bool has_texture(const Material& material) {
-  return material.color_texture != no_texture || material.specular_texture != no_texture ||
-         material.roughness_texture != no_texture || material.normal_texture != no_texture;
-}
-
 void add_solid(Form form, const Placement& local, double top_radius, const ShapeValues& values,
                const Statement& s, Batch& batch) {
   const Placement placement = values.transform(s) * local;
   check_placement(placement, s);
-  batch.shapes.push_back({form, placement, top_radius, batch.add_look(values.material)});
+  batch.shapes.push_back({form, placement, top_radius, batch.add_look(values.material, values.transform(s))});
 }
 
 void add_flat(Form form, const dvec3& origin, const dvec3& u, const dvec3& v, const ShapeValues& values,
@@ -32,7 +27,7 @@ void add_flat(Form form, const dvec3& origin, const dvec3& u, const dvec3& v, co
   }
   placement[2] = normal / std::sqrt(area);  // about as long as the edges, which keeps the inverse precise
   check_placement(placement, s);
-  batch.shapes.push_back({form, placement, 1, batch.add_look(values.material)});
+  batch.shapes.push_back({form, placement, 1, batch.add_look(values.material, values.transform(s))});
 }
 
 /// A cylinder, or with `tapered` a cone.
@@ -77,14 +72,14 @@ void read_sphere(Statement& s, const Builder& builder, Batch& batch) {
   const dvec3& c = s.required(center, "center");
   const double r = s.required(radius, "radius");
   const Transform transform = values.transform(s);
-  if (transform.even_scale == 0 || (transform.turns && has_texture(values.material.resolve()))) {
+  if (transform.even_scale == 0 || (transform.turns && values.material.resolve().is_textured())) {
     // A ball has its poles on z, and a sphere on y.
     return add_solid(Form::ball, {dvec3(r, 0, 0), dvec3(0, 0, -r), dvec3(0, r, 0), c}, 1, values, s, batch);
   }
   const dvec3 placed = transform.point(c);
   check_position(placed, s);
   check_length(r * transform.even_scale, s);
-  batch.spheres.push_back({placed, r * transform.even_scale, batch.add_look(values.material)});
+  batch.spheres.push_back({placed, r * transform.even_scale, batch.add_look(values.material, transform)});
 }
 
 void read_quad(Statement& s, const Builder& builder, Batch& batch) {

@@ -31,6 +31,24 @@ std::string character_hint(std::string_view word) {
   return "";
 }
 
+/// For words that other renderers use.
+std::string statement_meant(std::string_view word) {
+  constexpr std::pair<std::string_view, std::string_view> meanings[] = {
+      {"cube", "'box'"},
+      {"ball", "'sphere'"},
+      {"floor", "'plane'"},
+      {"ground", "'plane'"},
+      {"object", "'mesh'"},
+      {"background", "'backdrop' or 'sky'"},
+      {"light", "'point' or 'sun'"},
+      {"light_source", "'point' or 'sun'"},
+      {"lamp", "'point', or a shape with a 'light'"}};
+  for (const auto& [typed, meant] : meanings) {
+    if (lower_case(word) == typed) return fmt::format("; did you mean {}?", meant);
+  }
+  return "";
+}
+
 }  // namespace
 
 void Statement::fail_at(const char* place, std::string message) const {
@@ -69,6 +87,7 @@ void Statement::fail_unknown_name() const {
   if (hint.empty()) hint = did_you_mean(name_, names);
   if (name_.data() == keyword_.data()) {
     if (parse_number(name_)) hint = "; to draw a table or molecule, use: particles file \"PATH\" format NAME";
+    if (hint.empty()) hint = statement_meant(name_);
     if (hint.empty()) hint = "; if this line is a remark, start it with '#'";
     fail(fmt::format("unknown statement {}{}", quote(name_), hint));
   }

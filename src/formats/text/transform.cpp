@@ -101,6 +101,12 @@ Transform TransformValues::compose(const Transform& outer, const Statement& s) c
   return {whole, even_scale_of(whole), turns_an_axis(whole)};
 }
 
+Material enlarged(Material material, const Placement& placement) {
+  if (material.is_textured())
+    material.pattern_size = static_cast<float>(Transform{placement, 0}.mean_scale());
+  return material;
+}
+
 void check_position(const glm::dvec3& position, const Statement& s) {
   if (!coordinates.holds(position.x) || !coordinates.holds(position.y) || !coordinates.holds(position.z)) {
     s.fail(std::string("with its transforms this lies too far out; coordinates run ") + coordinates.words);

@@ -25,6 +25,9 @@ struct Transform {
   Placement operator*(const Placement& inner) const;
 };
 
+/// The material on a shape under this placement, whose solid patterns grow with it.
+Material enlarged(Material material, const Placement& placement);
+
 /// The `translate`, `rotate` and `scale` of one statement.
 class TransformValues {
  public:

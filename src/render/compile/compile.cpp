@@ -7,6 +7,8 @@ namespace raytrace {
 namespace {
 
 float least_weight(const ImageSettings& image, const kernel::Lights& lights) {
+  // A quarter of an 8-bit level, so that a pile of glass cannot branch without end.
+  if (image.shading == Shading::classic) return 1.0F / 1024;
   // Only bounces find a sky without a map, so ending them early loses direct light, not just indirect.
   if (image.shading == Shading::path) return lights.sky.shines ? 0.11F : 0.33F;
   // More samples can afford more roulette, since its noise averages out.
@@ -37,16 +39,17 @@ CompiledScene compile(Scene scene, const kernel::Kernel& kernel) {
 
   compiled.data.geometry.unit = static_cast<float>(1 / view.space.scale);
 
-  flatten_instances(scene);
-  compile_materials(scene, view.space, compiled);
+  share_meshes(scene);
+  const Copies copies = flatten_instances(scene);
+  compile_materials(scene, copies, view.space, compiled);
   compile_sky(scene, compiled);
 
-  const std::vector<Sphere> giants = take_giants(scene.world, view.space);
-  Parts world = parts_of(scene.world, view.space, scene.materials);
+  const std::vector<Sphere> giants = take_giants(scene, view.space);
+  Parts world = parts_of(scene.world, view.space, scene.materials, compiled.has_glass());
   compile_lamps(scene, world, giants, kernel.tree_width, compiled);
   compiled.data.least_weight = least_weight(image, compiled.data.lights);
   compiled.data.lights.gathering_rays = gathering_rays(scene, compiled.data.lights);
-  compile_geometry(scene, std::move(world), giants, kernel.tree_width, compiled);
+  compile_geometry(scene, copies, std::move(world), giants, kernel.tree_width, compiled);
   kernel.find_camera_media(compiled.data);
   return compiled;
 }

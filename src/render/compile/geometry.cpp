@@ -67,7 +67,7 @@ glm::dvec3 anchor_of(const Group& group) {
 }
 
 void compile_instances(std::span<const CompiledModel> models, const std::vector<std::int32_t>& model_of_group,
-                       const TableContext& context) {
+                       const Copies& copies, const TableContext& context) {
   const std::vector<Instance>& instances = context.scene.world.instances;
   const Space& world = models[0].parts.space;
   const auto placement_of = [&](const Instance& instance) {
@@ -99,17 +99,29 @@ void compile_instances(std::span<const CompiledModel> models, const std::vector<
     const Instance& instance = instances[tree.order[row]];
     return look_row({instance.material.value_or(~0U), instance.object});
   });
+  const auto fill_integers = [&](kernel::Table<kernel::IntegerRow>& table, std::size_t size,
+                                 const auto& value) {
+    context.storage.fill(table, size, [&](std::size_t row) { return kernel::IntegerRow<float>{value(row)}; });
+  };
+  fill_integers(geometry.object_shifts, instances.size(),
+                [&](std::size_t row) { return copies.shifts[tree.order[row]]; });
+  fill_integers(geometry.statements, copies.statements.size(),
+                [&](std::size_t row) { return copies.statements[row]; });
 }
 
 }  // namespace
 
-std::vector<Sphere> take_giants(Group& world, const Space& space) {
+std::vector<Sphere> take_giants(Scene& scene, const Space& space) {
   constexpr std::size_t most = 16;  // every ray is tested against each
   constexpr double least_radius = 16;
+  constexpr double least_textured_radius = 256;  // since its texture then lies differently
   std::vector<Sphere> giants;
-  std::erase_if(world.spheres, [&](const Sphere& sphere) {
+  std::erase_if(scene.world.spheres, [&](const Sphere& sphere) {
+    const double radius = sphere.radius * space.scale;
     const bool is_giant =
-        sphere.radius * space.scale > least_radius && giants.size() < most &&
+        radius > least_radius &&
+        (radius > least_textured_radius || !scene.materials[sphere.look.material].is_textured()) &&
+        giants.size() < most &&
         std::abs(glm::distance(sphere.center, space.origin) - sphere.radius) < sphere.radius / 8;
     if (is_giant) giants.push_back(sphere);
     return is_giant;
@@ -117,8 +129,8 @@ std::vector<Sphere> take_giants(Group& world, const Space& space) {
   return giants;
 }
 
-void compile_geometry(const Scene& scene, Parts world, const std::vector<Sphere>& giants, int tree_width,
-                      CompiledScene& compiled) {
+void compile_geometry(const Scene& scene, const Copies& copies, Parts world,
+                      const std::vector<Sphere>& giants, int tree_width, CompiledScene& compiled) {
   const TableContext context{scene, tree_width, compiled.storage, compiled.data.geometry};
   const Space space = world.space;
   std::vector<CompiledModel> models;
@@ -128,13 +140,14 @@ void compile_geometry(const Scene& scene, Parts world, const std::vector<Sphere>
     if (model_of_group[instance.group] != 0) continue;
     model_of_group[instance.group] = static_cast<std::int32_t>(models.size());
     const Group& group = scene.groups[instance.group];
-    models.push_back({parts_of(group, {anchor_of(group), space.scale}, scene.materials)});
+    models.push_back(
+        {parts_of(group, {anchor_of(group), space.scale}, scene.materials, compiled.has_glass())});
   }
   compile_planes(giants, space, context);
   compile_spheres(models, context);
   compile_triangles(models, context);
   compile_quadrics(models, context);
-  compile_instances(models, model_of_group, context);
+  compile_instances(models, model_of_group, copies, context);
 
   std::vector<kernel::Model> roots;
   roots.reserve(models.size());

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <optional>
 
 #include "raytrace/base/error.hpp"
 #include "raytrace/scene/extent.hpp"
@@ -28,63 +28,53 @@ double even_scale(const Placement& placement) {
 
 class Flattener {
  public:
-  explicit Flattener(Scene& scene) : scene_(scene), defined_(scene.groups.size()) {}
+  explicit Flattener(Scene& scene) : scene_(scene), plain_count_(scene.groups.size()), glass_(plain_count_) {}
 
-  void run() {
-    share_repeated_meshes();
-    set_lamps_apart();
+  Copies run() {
     std::vector<Instance> instances;
     instances.swap(scene_.world.instances);
+    if (instances.empty()) return {};
+    set_lamps_apart();
+    for (std::size_t i = 0; i < plain_count_; ++i) list_glass(i);
     check_limits(instances);
-    for (const Instance& instance : instances) expand(instance);
-    for (Group& group : scene_.groups) group.instances.clear();
+
+    std::vector<std::uint32_t> numbers{0};
+    auto instance = instances.begin();
+    copies_.statements.push_back(0);
+    for (std::uint32_t object = 1; object <= scene_.object_count; ++object) {
+      numbers.push_back(new_objects(object, 1));
+      if (instance != instances.end() && instance->object == object) expand(*instance++, numbers.back());
+    }
+    scene_.object_count = static_cast<std::uint32_t>(copies_.statements.size() - 1);
+    for_each_look(scene_.world, [&](Look& look) { look.object = numbers[look.object]; });
+    for (Plane& plane : scene_.planes) plane.look.object = numbers[plane.look.object];
+    add_lamps_to_world();
+    if (numbers.size() == copies_.statements.size()) copies_.statements.clear();
+    return std::move(copies_);
   }
 
  private:
   bool is_lamp(std::uint32_t material) const { return scene_.materials[material].is_lamp(); }
 
-  bool glows(const PlacedMesh& placed) const {
-    return std::any_of(placed.looks.begin(), placed.looks.end(),
-                       [&](Look look) { return is_lamp(look.material); });
+  /// Returns the first.
+  std::uint32_t new_objects(std::uint32_t statement, std::size_t count) {
+    copies_.statements.insert(copies_.statements.end(), count, static_cast<std::int32_t>(statement));
+    return static_cast<std::uint32_t>(copies_.statements.size() - count);
   }
 
-  Group& group_or_world(std::size_t index) { return index < defined_ ? scene_.groups[index] : scene_.world; }
+  void list_glass(std::size_t group) {
+    for_each_look(scene_.groups[group], [&](const Look& look) {
+      if (scene_.materials[look.material].is_glass()) glass_[group].push_back(look);
+    });
+    std::ranges::sort(glass_[group], {}, &Look::object);
+  }
 
-  void share_repeated_meshes() {
-    constexpr std::size_t worth_sharing = 64;
-    std::map<const Mesh*, int> uses;
-    for (std::size_t i = 0; i <= defined_; ++i) {
-      for (const PlacedMesh& placed : group_or_world(i).meshes) ++uses[placed.mesh.get()];
-    }
-    // An instance can give all of a mesh another material, but not each of its parts.
-    std::map<std::pair<const Mesh*, std::vector<std::uint32_t>>, std::uint32_t> shared;
-    std::vector<Group> added;
-    for (std::size_t i = 0; i <= defined_; ++i) {
-      Group& group = group_or_world(i);
-      std::erase_if(group.meshes, [&](const PlacedMesh& placed) {
-        if (uses[placed.mesh.get()] < 2 || placed.mesh->triangles.size() < worth_sharing || glows(placed))
-          return false;
-        Instance instance{0, placed.placement, placed.looks[0].object, std::nullopt};
-        std::vector<std::uint32_t> materials;
-        if (placed.looks.size() == 1) {
-          instance.material = placed.looks[0].material;
-        } else {
-          for (const Look& look : placed.looks) materials.push_back(look.material);
-        }
-        const auto [known, is_new] =
-            shared.try_emplace({placed.mesh.get(), materials}, defined_ + added.size());
-        if (is_new) added.emplace_back().meshes.push_back({placed.mesh, Placement(1), placed.looks});
-        instance.group = known->second;
-        group.instances.push_back(instance);
-        return true;
-      });
-    }
-    std::move(added.begin(), added.end(), std::back_inserter(scene_.groups));
+  std::size_t glass_span(std::size_t group) const {
+    return glass_[group].empty() ? 0 : glass_[group].back().object - glass_[group].front().object + 1;
   }
 
   /// Group i's lamps move to group `lamps_of(i)`.
   void set_lamps_apart() {
-    plain_count_ = scene_.groups.size();
     scene_.groups.resize(2 * plain_count_);
     const auto move_if = [](auto& from, auto& to, const auto& test) {
       std::copy_if(from.begin(), from.end(), std::back_inserter(to), test);
@@ -96,92 +86,127 @@ class Flattener {
       Group& lamps = scene_.groups[lamps_of(i)];
       move_if(group.spheres, lamps.spheres, shape_glows);
       move_if(group.shapes, lamps.shapes, shape_glows);
-      move_if(group.meshes, lamps.meshes, [&](const PlacedMesh& placed) { return glows(placed); });
+      move_if(group.meshes, lamps.meshes,
+              [&](const PlacedMesh& placed) { return is_lamp(placed.looks[0].material); });
     }
   }
 
   std::uint32_t lamps_of(std::size_t group) const { return static_cast<std::uint32_t>(plain_count_ + group); }
 
+  struct Cost {
+    double pieces = 0, lamp_pieces = 0, glass = 0;
+  };
+
+  Cost cost_of(const std::vector<Instance>& instances, std::vector<std::optional<Cost>>& known) const {
+    Cost sum;
+    for (const Instance& instance : instances) {
+      const std::uint32_t group = instance.group;
+      if (!known[group]) {
+        const Cost nested = cost_of(scene_.groups[group].instances, known);
+        const double lamps = piece_count(scene_.groups[lamps_of(group)]);
+        known[group] = {nested.pieces + piece_count(scene_.groups[group]) + lamps, nested.lamp_pieces + lamps,
+                        nested.glass + static_cast<double>(glass_span(group))};
+      }
+      sum.pieces += known[group]->pieces;
+      if (instance.material && is_lamp(*instance.material)) sum.lamp_pieces += known[group]->pieces;
+      if (instance.material) continue;
+      sum.lamp_pieces += known[group]->lamp_pieces;
+      sum.glass += known[group]->glass;
+    }
+    return sum;
+  }
+
   /// Nesting multiplies, so a short scene can ask for more than any memory holds.
   void check_limits(const std::vector<Instance>& instances) const {
-    struct Cost {
-      double pieces = 0, lamp_pieces = 0;
+    std::vector<std::optional<Cost>> known(plain_count_);
+    const Cost cost = cost_of(instances, known);
+    const auto check = [](double count, double limit, const char* what) {
+      if (count > limit)
+        throw Error(fmt::format("instances hold {:.0f} {}; the limit is {:.0f}", count, what, limit));
     };
-    std::vector<Cost> costs(plain_count_);
-    const auto add = [&](Cost& sum, const std::vector<Instance>& children) {
-      for (const Instance& child : children) {
-        const Cost& cost = costs[child.group];
-        sum.pieces += cost.pieces;
-        sum.lamp_pieces += !child.material ? cost.lamp_pieces : is_lamp(*child.material) ? cost.pieces : 0;
+    check(cost.lamp_pieces, max_instanced_lamp_pieces, "glowing shapes and triangles");
+    check(cost.glass, max_instanced_glass, "glass shapes and shapes written between them");
+  }
+
+  /// `instance.object` is the number of the outermost statement, and `number` its new one.
+  void expand(const Instance& instance, std::uint32_t number) {
+    const std::vector<Look>& glass = glass_[instance.group];
+    bool own_added = false;
+    for (const Instance& inner : scene_.groups[instance.group].instances) {
+      if (!own_added && !glass.empty() && glass.front().object < inner.object) {
+        add_own_shapes(instance, number);
+        own_added = true;
       }
-    };
-    for (std::size_t i = 0; i < plain_count_; ++i) {
-      costs[i].lamp_pieces = piece_count(scene_.groups[lamps_of(i)]);
-      costs[i].pieces = piece_count(scene_.groups[i]) + costs[i].lamp_pieces;
+      expand({inner.group, compose(instance.placement, inner.placement), instance.object,
+              instance.material ? instance.material : inner.material},
+             number);
     }
-    for (std::size_t i = 0; i < defined_; ++i) add(costs[i], scene_.groups[i].instances);
-    Cost total;
-    add(total, instances);
-    if (total.lamp_pieces > max_instanced_lamp_pieces) {
-      throw Error(fmt::format("instances hold {:.0f} glowing shapes and triangles; the limit is {:.0f}",
-                              total.lamp_pieces, max_instanced_lamp_pieces));
+    if (!own_added) add_own_shapes(instance, number);
+  }
+
+  void add_own_shapes(const Instance& instance, std::uint32_t number) {
+    for (const std::uint32_t part : {instance.group, lamps_of(instance.group)}) {
+      if (piece_count(scene_.groups[part]) == 0) continue;
+      if (instance.material ? is_lamp(*instance.material) : part != instance.group) {
+        copy_lamps(scene_.groups[part], instance);
+        continue;
+      }
+      std::int32_t shift = 0;
+      if (instance.material && scene_.materials[*instance.material].is_glass()) {
+        number = new_objects(instance.object, 1);
+        copies_.glass.push_back({*instance.material, number});
+      } else if (!instance.material && !glass_[part].empty()) {
+        shift = static_cast<std::int32_t>(new_objects(instance.object, glass_span(part)) -
+                                          glass_[part].front().object);
+        for (const Look& look : glass_[part]) copies_.glass.push_back({look.material, look.object + shift});
+      }
+      scene_.world.instances.push_back({part, instance.placement, number, instance.material});
+      copies_.shifts.push_back(shift);
     }
   }
 
-  void expand(const Instance& outermost) {
-    std::vector<Instance> waiting{outermost};
-    while (!waiting.empty()) {
-      const Instance instance = waiting.back();
-      waiting.pop_back();
-      for (const Instance& inner : scene_.groups[instance.group].instances) {
-        waiting.push_back({inner.group, compose(instance.placement, inner.placement), instance.object,
-                           instance.material ? instance.material : inner.material});
-      }
-      for (const std::uint32_t part : {instance.group, lamps_of(instance.group)}) {
-        if (piece_count(scene_.groups[part]) == 0) continue;
-        if (instance.material ? is_lamp(*instance.material) : part != instance.group) {
-          copy_to_world(scene_.groups[part], instance);
-        } else {
-          scene_.world.instances.push_back({part, instance.placement, instance.object, instance.material});
-        }
-      }
-    }
+  void add_lamps_to_world() {
+    const auto append = [](auto& to, const auto& from) { to.insert(to.end(), from.begin(), from.end()); };
+    append(scene_.world.spheres, lamps_.spheres);
+    append(scene_.world.shapes, lamps_.shapes);
+    append(scene_.world.meshes, lamps_.meshes);
   }
 
-  void copy_to_world(const Group& group, const Instance& instance) {
-    Group& world = scene_.world;
+  void copy_lamps(const Group& group, const Instance& instance) {
     const auto restyled = [&](Look look) {
-      return instance.material ? Look{*instance.material, instance.object} : look;
+      return Look{instance.material.value_or(look.material), new_objects(instance.object, 1)};
     };
     const double scale = even_scale(instance.placement);
     for (const Sphere& sphere : group.spheres) {
       const Look look = restyled(sphere.look);
       const double r = sphere.radius;
       if (scale > 0 && scene_.materials[look.material].color_texture == no_texture) {
-        world.spheres.push_back({place(instance.placement, sphere.center), r * scale, look});
+        lamps_.spheres.push_back({place(instance.placement, sphere.center), r * scale, look});
       } else {
         const Placement upright({r, 0, 0}, {0, 0, -r}, {0, r, 0}, sphere.center);
-        world.shapes.push_back({Shape::Form::ball, compose(instance.placement, upright), 1, look});
+        lamps_.shapes.push_back({Shape::Form::ball, compose(instance.placement, upright), 1, look});
       }
     }
     for (const Shape& shape : group.shapes) {
-      world.shapes.push_back(
+      lamps_.shapes.push_back(
           {shape.form, compose(instance.placement, shape.placement), shape.top_radius, restyled(shape.look)});
     }
     for (PlacedMesh placed : group.meshes) {
       placed.placement = compose(instance.placement, placed.placement);
       for (Look& look : placed.looks) look = restyled(look);
-      world.meshes.push_back(std::move(placed));
+      lamps_.meshes.push_back(std::move(placed));
     }
   }
 
   Scene& scene_;
-  std::size_t defined_;
-  std::size_t plain_count_ = 0;
+  std::size_t plain_count_;
+  std::vector<std::vector<Look>> glass_;  ///< of each group, in order
+  Group lamps_;
+  Copies copies_;
 };
 
 }  // namespace
 
-void flatten_instances(Scene& scene) { Flattener(scene).run(); }
+Copies flatten_instances(Scene& scene) { return Flattener(scene).run(); }
 
 }  // namespace raytrace

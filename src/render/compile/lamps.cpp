@@ -15,7 +15,9 @@ constexpr double least_wide_angle = 5;
 /// Up to this many emitters, each gets a shadow ray from every surface.
 constexpr std::size_t few_emitters = 6;
 
-double brightness(const Color& color) { return glm::dot(color, loaded(kernel::brightness_weights)); }
+double brightness(const Color& color) {
+  return glm::dot(glm::dvec3(color), glm::dvec3(loaded(kernel::brightness_weights)));
+}
 
 class LampList {
  public:
@@ -120,7 +122,7 @@ class LampList {
     Storage& storage = compiled_.storage;
     lights.has_unfindable = !suns_.empty() || !scene_.point_lamps.empty();
     lights.suns = storage.keep_list(std::move(suns_));
-    if (scene_.image.shading == Shading::classic) {
+    if (is_classic()) {
       lights.classic = storage.keep_list(std::move(classic_));
       return;
     }
@@ -144,13 +146,14 @@ class LampList {
     std::uint32_t object;  ///< zero if it needs no area
   };
 
+  bool is_classic() const { return scene_.image.shading == Shading::classic; }
   const Material& material(const Look& look) const { return scene_.materials[look.material]; }
   Color radiance_of(const Look& look) const { return material(look).color * material(look).light; }
 
   void add(const Emitter& emitter, const Bounds& bounds, double power) {
-    if (!(static_cast<float>(power) > 0)) return;
+    if (is_classic() || !(power > 0)) return;
     emitters_.push_back(emitter);
-    glows_.push_back({bounds.low, bounds.high, static_cast<float>(power), loaded(emitter.shape.z),
+    glows_.push_back({bounds.low, bounds.high, power, loaded(emitter.shape.z),
                       emitter.row.form == kernel::point_emitter ? emitter.shape.cos_edge : -2});
   }
 
@@ -176,6 +179,7 @@ class LampList {
   }
 
   void add_center(const glm::dvec3& center, const Look& look, double radius = 0) {
+    if (!is_classic()) return;
     classic_.push_back({stored(center), stored(material(look).color), material(look).light,
                         static_cast<std::int32_t>(look.object), false, static_cast<float>(radius)});
   }

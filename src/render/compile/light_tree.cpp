@@ -6,7 +6,7 @@ namespace raytrace {
 BigVector<std::uint32_t> compile_light_tree(const std::vector<Glow>& glows, int tree_width,
                                             CompiledScene& compiled) {
   BigVector<Box> boxes(glows.size());
-  float strongest = 0;
+  double strongest = 0;
   for (std::size_t i = 0; i < glows.size(); ++i) {
     boxes[i] = Box::of(glows[i].low, glows[i].high, i);
     strongest = std::max(strongest, glows[i].power);
@@ -15,7 +15,7 @@ BigVector<std::uint32_t> compile_light_tree(const std::vector<Glow>& glows, int 
 
   const std::size_t node_size = std::size_t{kernel::light_array_count} * tree_width;
   float* nodes = compiled.storage.keep(BigVector<float>(tree.nodes.size() * node_size, 0));
-  std::vector<float> powers(tree.nodes.size());
+  std::vector<double> powers(tree.nodes.size());
   for (std::size_t index = tree.nodes.size(); index-- > 0;) {
     const TreeNode& node = tree.nodes[index];
     std::fill_n(nodes + index * node_size + kernel::nearest_squared * tree_width, tree_width, 1.0F);
@@ -38,7 +38,7 @@ BigVector<std::uint32_t> compile_light_tree(const std::vector<Glow>& glows, int 
       const Glow glow =
           link >= 0 ? Glow{{}, {}, powers[link], {}, -2} : glows[tree.order[~link >> kernel::leaf_size_bits]];
       const bool is_spot = glow.cos_edge >= -1;
-      cell(kernel::power) = glow.power / strongest;
+      cell(kernel::power) = static_cast<float>(glow.power / strongest);
       for (int axis = 0; axis < 3; ++axis) cell(kernel::beam_x + axis) = is_spot ? glow.beam[axis] : 0;
       cell(kernel::beam_cos_edge) = glow.cos_edge - 1e-5F;
       // A cluster has no direction, so it counts a spot between its whole power and its strength in the beam.
@@ -48,7 +48,7 @@ BigVector<std::uint32_t> compile_light_tree(const std::vector<Glow>& glows, int 
   }
   compiled.data.lights.tree = nodes;
   compiled.data.lights.tree_root = tree.root;
-  compiled.data.lights.power_unit = strongest;
+  compiled.data.lights.power_unit = static_cast<float>(std::min(strongest, 1e30));
   return std::move(tree.order);
 }
 

@@ -49,30 +49,21 @@ class TextureList {
   std::map<std::pair<const Bitmap*, bool>, kernel::TextureData> images_;
 };
 
-std::vector<std::int32_t> materials_by_object(const Scene& scene) {
+std::vector<std::int32_t> materials_by_object(const Scene& scene, const Copies& copies) {
   std::vector<std::int32_t> materials(scene.object_count + 1);
   const auto note = [&](const Look& look) {
-    if (scene.materials[look.material].is_glass())
-      materials[look.object] = static_cast<std::int32_t>(look.material);
-  };
-  const auto note_group = [&](const Group& group) {
-    for (const Sphere& sphere : group.spheres) note(sphere.look);
-    for (const Shape& shape : group.shapes) note(shape.look);
-    for (const PlacedMesh& placed : group.meshes)
-      std::for_each(placed.looks.begin(), placed.looks.end(), note);
-    for (const Instance& instance : group.instances) {
-      if (instance.material) note({*instance.material, instance.object});
-    }
+    materials[look.object] = static_cast<std::int32_t>(look.material);
   };
   for (const Plane& plane : scene.planes) note(plane.look);
-  std::for_each(scene.groups.begin(), scene.groups.end(), note_group);
-  note_group(scene.world);
+  for_each_look(scene.world, note);
+  std::ranges::for_each(copies.glass, note);
   return materials;
 }
 
 }  // namespace
 
-void compile_materials(const Scene& scene, const Space& space, CompiledScene& compiled) {
+void compile_materials(const Scene& scene, const Copies& copies, const Space& space,
+                       CompiledScene& compiled) {
   const std::vector<Material>& all = scene.materials;
   kernel::Materials& tables = compiled.data.materials;
   const auto some = [&](const auto& test) { return std::any_of(all.begin(), all.end(), test); };
@@ -103,7 +94,10 @@ void compile_materials(const Scene& scene, const Space& space, CompiledScene& co
   fill_if(
       tables.iors, [](M m) { return m.is_glass(); }, [](M m) -> kernel::NumberRow<float> { return {m.ior}; });
   fill_if(
-      tables.absorptions, [](M m) { return m.is_glass() && m.attenuation != Color(1); },
+      tables.absorptions,
+      [&](M m) {
+        return scene.image.shading != Shading::classic && m.is_glass() && m.attenuation != Color(1);
+      },
       [&](M m) -> kernel::ColorRow<float> {
         return {stored(-glm::log(glm::max(glm::dvec3(m.attenuation), 1e-9)) /
                        (m.attenuation_distance * space.scale))};
@@ -113,12 +107,13 @@ void compile_materials(const Scene& scene, const Space& space, CompiledScene& co
       tables.texture_slots, [](M m) { return m.is_textured(); },
       [&](M m) -> kernel::TextureSlotRow<float> {
         return {textures.index_of(m.color_texture, true), textures.index_of(m.specular_texture, false),
-                textures.index_of(m.roughness_texture, false), textures.index_of(m.normal_texture, false)};
+                textures.index_of(m.roughness_texture, false), textures.index_of(m.normal_texture, false),
+                1 / m.pattern_size};
       });
   tables.textures = textures.finish();
 
   if (tables.iors.size > 0) {
-    const std::vector<std::int32_t> by_object = materials_by_object(scene);
+    const std::vector<std::int32_t> by_object = materials_by_object(scene, copies);
     compiled.storage.fill(tables.of_object, by_object.size(),
                           [&](std::size_t i) { return kernel::IntegerRow<float>{by_object[i]}; });
   }

@@ -39,16 +39,6 @@ const Mesh& unit_mesh(Shape::Form form) {
   return form == Shape::Form::box ? box : form == Shape::Form::quad ? quad : triangle;
 }
 
-/// Six times the volume; negative if the triangles run clockwise seen from outside.
-double signed_volume(const Mesh& mesh, const glm::dvec3& center) {
-  double volume = 0;
-  for (const glm::uvec3& triangle : mesh.triangles) {
-    const auto corner = [&](int which) { return glm::dvec3(mesh.positions[triangle[which]]) - center; };
-    volume += glm::dot(corner(0), glm::cross(corner(1), corner(2)));
-  }
-  return volume;
-}
-
 bool mirrors(const Placement& placement) { return glm::determinant(glm::dmat3(placement)) < 0; }
 
 double reach_of(const Bounds& bounds, const Placement& placement) {
@@ -57,9 +47,13 @@ double reach_of(const Bounds& bounds, const Placement& placement) {
 }
 
 Placement swollen(const Placement& placement, const Bounds& bounds, std::uint32_t object) {
-  const double swelling = glass_swelling(reach_of(bounds, placement), object);
+  const Bounds placed = Extent::of(bounds, placement).bounds();
+  const glm::dvec3 furthest = glm::abs(placed.center()) + placed.half();
   Placement stretch(1);
   for (int axis = 0; axis < 3; ++axis) {
+    // Only coordinates across a face blur it, so a wide, level sea rises no more than a glass of water.
+    const double across = glm::dot(glm::abs(glm::normalize(placement[axis])), furthest);
+    const double swelling = glass_swelling(std::max(across, std::min(glm::length(furthest), 1.0)), object);
     const double half = bounds.half()[axis] * glm::length(placement[axis]);
     const double growth = swelling / std::max(half, 100 * swelling);
     stretch[axis][axis] += growth;
@@ -126,8 +120,9 @@ double glass_swelling(double reach, std::uint32_t object) {
   return reach * 4 * kernel::surface_margin * (2 + object % 4);
 }
 
-Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials) {
-  Parts parts{space, group.spheres, {}, {}};
+Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials,
+               bool scene_has_glass) {
+  Parts parts{space, scene_has_glass, group.spheres, {}, {}};
   const BoxFaces faces(group, space);
   for (const Shape& shape : group.shapes) {
     const Placement placement = placed_shape(shape, space, materials[shape.look.material], faces);
@@ -144,19 +139,18 @@ Parts parts_of(const Group& group, const Space& space, const std::vector<Materia
       parts.quadrics.push_back({shape.form, placement, shape.top_radius, shape.look});
     }
   }
-  // An instance may turn any mesh into glass.
-  const bool scene_has_glass =
-      !group.meshes.empty() &&
-      std::any_of(materials.begin(), materials.end(), [](const Material& m) { return m.is_glass(); });
   for (const PlacedMesh& placed : group.meshes) {
     TrianglePart part{
         placed.mesh.get(), space(placement_of(placed)), placed.looks, bounds_of(*placed.mesh), false, false};
+    // An instance may turn any mesh into glass.
     if (scene_has_glass && !part.bounds.empty()) {
-      const double volume = signed_volume(*part.mesh, part.bounds.center());
-      part.inside_out = (volume < 0) != mirrors(part.placement);
-      part.is_flat = std::abs(volume) <= 1e-6 * std::pow(glm::length(part.bounds.half()), 3);
-      if (materials[placed.looks[0].material].is_glass())
+      const Enclosure enclosure = enclosure_of(placed, materials);
+      part.inside_out = enclosure.inside_out != mirrors(part.placement);
+      part.is_flat = enclosure.is_sheet;
+      if (std::ranges::all_of(placed.looks,
+                              [&](const Look& look) { return materials[look.material].is_glass(); })) {
         part.placement = swollen(part.placement, part.bounds, placed.looks[0].object);
+      }
     }
     parts.triangles.push_back(part);
   }

@@ -9,10 +9,7 @@ namespace {
 class SphereSource {
  public:
   SphereSource(const Parts& parts, const TableContext& context)
-      : parts_(parts),
-        materials_(context.scene.materials),
-        has_glass_(std::any_of(materials_.begin(), materials_.end(),
-                               [](const Material& m) { return m.is_glass(); })) {}
+      : parts_(parts), materials_(context.scene.materials) {}
 
   std::size_t size() const { return parts_.spheres.size(); }
   kernel::LookRow<float> look(std::size_t i) const { return look_row(parts_.spheres[i].look); }
@@ -21,7 +18,7 @@ class SphereSource {
     const Sphere& sphere = parts_.spheres[i];
     const glm::dvec3 center = parts_.space(sphere.center);
     double radius = sphere.radius * parts_.space.scale;
-    if (has_glass_ && materials_[sphere.look.material].is_glass()) {
+    if (parts_.scene_has_glass && materials_[sphere.look.material].is_glass()) {
       radius += std::min(radius / 100, glass_swelling(glm::length(center) + radius, sphere.look.object));
     }
     return {stored(center), static_cast<float>(radius)};
@@ -35,7 +32,6 @@ class SphereSource {
  private:
   const Parts& parts_;
   const std::vector<Material>& materials_;
-  bool has_glass_;
 };
 
 class QuadricSource {

@@ -116,8 +116,10 @@ struct Geometry {
   Shapes<QuadricRow> quadrics;
 
   Root instance_root;
-  Shapes<InstanceRow> instances;  ///< a negative material leaves the model's looks as they are
+  Shapes<InstanceRow> instances;    ///< a negative material leaves the model's looks as they are
+  Table<IntegerRow> object_shifts;  ///< which then get objects of their own, by adding this
   const Model* models = nullptr;
+  Table<IntegerRow> statements;  ///< the scene's own number for each object, if they differ
 
   Table<TriangleRow> corner_normals;  ///< zero for a flat-shaded triangle
   Table<CornerUvRow> corner_uvs;

@@ -17,16 +17,6 @@ struct FinishRow {
 };
 
 template <class F>
-struct NumberRow {
-  F value;
-};
-
-template <class F>
-struct IntegerRow {
-  IntOf<F> value;
-};
-
-template <class F>
 struct ColorRow {
   Vec3<F> value;
 };
@@ -35,6 +25,7 @@ struct ColorRow {
 template <class F>
 struct TextureSlotRow {
   IntOf<F> color, specular, roughness, normal;
+  F place_scale;  ///< of solid patterns
 };
 
 enum MaterialFlag : std::int32_t { hidden_lamp = 1, shadow_catcher = 2 };

@@ -23,6 +23,16 @@ struct Table {
   std::size_t stride = 0;  ///< from one column to the next
 };
 
+template <class F>
+struct NumberRow {
+  F value;
+};
+
+template <class F>
+struct IntegerRow {
+  IntOf<F> value;
+};
+
 /// A plain array.
 template <class T>
 struct List {

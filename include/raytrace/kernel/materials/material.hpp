@@ -45,8 +45,10 @@ RAYTRACE_OUTLINE void apply_textures(const SceneData& scene, const Ray& ray, con
   const auto slots = fetch(scene.materials.texture_slots, surface.material, mask);
   mask &= max(max(slots.color, slots.specular), max(slots.roughness, slots.normal)) > -1;
   if (none(mask)) return;
-  const TexturePatch patch = patch_under(chart_at(scene.geometry, ray, hit, mask), ray.direction,
-                                         surface.normal, width, scene.geometry.unit);
+  TexturePatch patch = patch_under(chart_at(scene.geometry, ray, hit, mask), ray.direction, surface.normal,
+                                   width, scene.geometry.unit);
+  patch.chart.place = patch.chart.place * slots.place_scale;
+  patch.blur_place *= slots.place_scale;
   const auto value = [&](Int slot) { return texture_color(scene.materials.textures, slot, patch, mask); };
   material.base.color = material.base.color * value(slots.color);
   material.base.specular *= value(slots.specular).y;

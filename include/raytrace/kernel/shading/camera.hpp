@@ -73,38 +73,4 @@ class CameraPaths {
   std::int32_t y_bits_[table_size];
 };
 
-RAYTRACE_INLINE void camera_media(const CameraData& camera, Media& media) {
-  for (media.used = 0; media.used < max_media && camera.media[media.used] != 0; ++media.used) {
-    media.solids[media.used] = camera.media[media.used];
-  }
-}
-
-/// The camera is in the solids that a ray from it leaves without having entered them.
-RAYTRACE_OUTLINE void find_camera_media(SceneData& scene) {
-  if (scene.materials.iors.size == 0) return;
-  const Geometry& geometry = scene.geometry;
-  const Mask lane = first_lanes(1);
-  Media around;
-  Media entered;
-  // Backward is usually empty, and an odd slant avoids edges.
-  Ray ray{grey(0), normalize(Vec{0.137F, 0.419F, 0.071F} - splat(scene.camera.forward))};
-  for (int crossed = 0; crossed < max_crossings; ++crossed) {
-    const Hit hit = hit_of(geometry, ray, endless, lane);
-    if (none(hit.found())) break;
-    const auto [surface, material] = encounter(scene, ray, hit, 0, lane);
-    const Mask solid = lane & material.is_glass() & ~surface.pane & ~hit.is(plane_kind);
-    const Mask leaving = solid & ~surface.entering;
-    around.enter(surface.object, leaving & ~entered.leave(surface.object, leaving));
-    entered.enter(surface.object, solid & surface.entering);
-    ray.origin = surface.behind();
-  }
-  // A ray need never leave a plane's solid.
-  for (int row = 0; row < geometry.planes.rows.size; ++row) {
-    const auto look = one_row(geometry.planes.looks, row);
-    const Mask glass = one_row(scene.materials.bases, first(look.material)).transparent > 0;
-    around.enter(look.object, lane & glass & (one_row(geometry.planes.rows, row).offset < 0));
-  }
-  for (int slot = 0; slot < max_media; ++slot) scene.camera.media[slot] = first(around[slot]);
-}
-
 }  // namespace raytrace::RAYTRACE_ISA

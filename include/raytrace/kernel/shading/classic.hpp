@@ -2,6 +2,7 @@
 #pragma once
 
 #include "raytrace/kernel/lights/emitters.hpp"
+#include "raytrace/kernel/shading/roulette.hpp"
 #include "raytrace/kernel/shading/tracer.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
@@ -16,7 +17,8 @@ struct ClassicLight {
 RAYTRACE_INLINE Mask reaches(const Geometry& geometry, const ClassicLamp& lamp, const Ray& ray, Float limit,
                              Mask mask) {
   const auto is_lamp = [&](const Hit& hit) {
-    return hit.found() & equal(look_of(geometry, hit, hit.found()).object & (pane_flag - 1), lamp.object);
+    return hit.found() & (hit.instance < 0) &
+           equal(look_of(geometry, hit, hit.found()).object & (pane_flag - 1), lamp.object);
   };
   const Hit some = hit_of<Find::any>(geometry, ray, max(limit - lamp.radius, 0), mask);
   mask &= ~some.found();
@@ -52,28 +54,35 @@ RAYTRACE_INLINE ClassicLight light_from_lamps(Tracer& tracer, const Surface& sur
 }
 
 RAYTRACE_INLINE void branch_classic(Tracer& tracer, const Path& path, const Hit& hit, const Surface& surface,
-                                    const BaseRow<Float>& material, const Boundary& boundary, Media& media,
-                                    Mask mask) {
-  constexpr float negligible = 1e-7F;
+                                    const BaseRow<Float>& material, const Boundary& boundary,
+                                    const Media& media, Mask mask) {
+  Draws draws;
+  draws.start(path.sampler, path.history.steps());
+  Roulette roulette(draws, tracer.scene.least_weight);
   const Mask may_scatter = mask & (path.history.bounces() < tracer.scene.depth);
   const Vec& direction = path.ray.direction;
   const Vec normal = usable_normal(tracer.scene, surface, direction);
   const Mask bent = bends(boundary);
   const Mask trapped = bent & equal(refracted_cosine(-dot(direction, normal), boundary.eta), 0);
-  const auto follow = [&](const Vec& start, const Vec& heading, Float share, History history, Mask lanes) {
-    const Bounce bounce{normalize(heading), path.weight * share, certain};
-    tracer.waiting.push(continued(path, hit, start, bounce, history), media,
-                        lanes & (bounce.weight.x > negligible));
+  const auto follow = [&](const Vec& start, const Vec& heading, Float share, History history, const Media& in,
+                          Mask lanes) {
+    Bounce bounce{normalize(heading), path.weight * share, certain};
+    lanes = roulette.play(bounce.weight, lanes);
+    if (any(lanes)) tracer.waiting.push(continued(path, hit, start, bounce, history), in, lanes);
   };
 
+  // The reflection goes on top, and so first: it uses up depth, which bounds the stack, and a pane does not.
+  const Mask passing = (may_scatter | (mask & ~bent)) & ~trapped & (material.transparent > 0);
+  if (any(passing)) {
+    Media beyond = media;
+    beyond.cross(surface, passing);
+    follow(surface.behind(), select(bent, refract(direction, normal, boundary.eta), direction),
+           select(boundary.buried, 1, material.transparent), path.history.after_passing(bent), beyond,
+           passing);
+  }
   follow(surface.in_front(), reflect(direction, normal),
          material.specular + keep(trapped, material.transparent), path.history.after_reflecting(certain),
-         may_scatter & ~boundary.buried);
-  const Mask passing = (may_scatter | (mask & ~bent)) & ~trapped & (material.transparent > 0);
-  if (none(passing)) return;
-  media.cross(surface, passing);
-  follow(surface.behind(), select(bent, refract(direction, normal, boundary.eta), direction),
-         select(boundary.buried, 1, material.transparent), path.history.after_passing(bent), passing);
+         media, may_scatter & ~boundary.buried);
 }
 
 RAYTRACE_OUTLINE void shade_classic(Tracer& tracer, Walkers& walkers, const Hit& hit) {

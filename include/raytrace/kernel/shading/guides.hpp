@@ -12,6 +12,8 @@ RAYTRACE_INLINE void tally_identity(Tracer& tracer, const Path& path, const Hit&
   Int object = surface.object;
   if (any(placed))
     object = select(placed, fetch(scene.geometry.instances.looks, hit.instance, placed).object, object);
+  if (scene.geometry.statements.size > 0 && any(mask))
+    object = fetch(scene.geometry.statements, object, mask).value;
   const Float depth = dot(surface.point, splat(scene.camera.forward)) + scene.camera.start_depth;
   tracer.tally.add(Channel::depth, path.slot, depth * scene.geometry.unit, mask);
   tracer.tally.add(Channel::object, path.slot, to_float(object), mask);

@@ -89,7 +89,7 @@ RAYTRACE_INLINE Mask bends(const Boundary& boundary) { return ~boundary.pane & ~
 /// The camera sees the background through a shadow catcher, darkened by `blocked` out of `open`.
 RAYTRACE_INLINE void tally_catcher(Tracer& tracer, const Path& path, const Vec& open, const Vec& shadowed,
                                    Mask mask) {
-  const auto brightness = [](const Vec& color) { return dot(color, {0.2126F, 0.7152F, 0.0722F}); };
+  const auto brightness = [](const Vec& color) { return dot(color, splat(brightness_weights)); };
   less_layer(tracer.tally, Channel::background_red, path, background_of(tracer.scene.lights.sky, path), mask);
   tracer.tally.add(Channel::catcher_cover, path.slot, Float(1), mask);
   tracer.tally.add(Channel::catcher_open, path.slot, brightness(open), mask);

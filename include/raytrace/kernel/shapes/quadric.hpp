@@ -70,8 +70,12 @@ RAYTRACE_INLINE Contact contact(const QuadricRow<Float>& quadric, const Ray& ray
   const Mask is_disk = equal(quadric.height, 0);
   const Mask on_cap = is_disk | ((radius_squared(quadric, cap_z) > 0) & (abs(off_cap) < abs(off_side)));
   const Vec normal = select(on_cap, axes.z * per_z, gradient / steepness);
+  const Float reach = largest(abs(quadric.bound.center)) + 2 * quadric.bound.radius;
+  // As on a plane, only coordinates along its normal blur a cap.
+  const Float cap_reach =
+      mul_add(largest(abs(rough)), 1e-5F, dot(abs(normal), abs(rough) + abs(quadric.frame.origin)));
   return {neg_mul_add(normal, select(on_cap, off_cap, off_side), rough), normal,
-          (largest(abs(quadric.bound.center)) + 2 * quadric.bound.radius) * surface_margin};
+          select(on_cap, cap_reach, reach) * surface_margin};
 }
 
 RAYTRACE_INLINE Chart chart(const QuadricRow<Float>& quadric, const Contact& contact) {

@@ -45,10 +45,11 @@ RAYTRACE_INLINE Float distance(const TriangleRow<Float>& triangle, const Ray& ra
 }
 
 RAYTRACE_INLINE Contact contact(const TriangleRow<Float>& triangle, const Ray& ray, Float distance) {
-  const Vec normal = normalize(area_vector(triangle));
+  const Vec area = area_vector(triangle);
+  const Vec normal = normalize(area / max(largest(abs(area)), tiny));  // its square may be out of range
   const Vec rough = ray.at(distance);
   const Vec size = max(max(abs(triangle.a), abs(triangle.b)), abs(triangle.c));
-  const Float reach = mul_add(largest(size), 1e-5F, dot(abs(normal), size));
+  const Float reach = mul_add(largest(abs(rough)), 1e-5F, dot(abs(normal), size));
   return {mul_add(normal, dot(normal, triangle.a - rough), rough), normal, reach * surface_margin};
 }
 

@@ -20,6 +20,8 @@ struct CompiledScene {
     float radius, area, radiance;
   };
   std::vector<Glint> glints;
+
+  bool has_glass() const { return data.materials.iors.size > 0; }
 };
 
 /// The scene has had its defaults applied. Throws Error if it is past a limit.

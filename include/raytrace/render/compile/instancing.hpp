@@ -1,3 +1,4 @@
+// Rearranging a scene, without changing its picture, into what the kernel traces.
 #pragma once
 
 #include <vector>
@@ -6,12 +7,34 @@
 
 namespace raytrace {
 
-constexpr double max_instanced_lamp_pieces = 20e6;
+/// Makes a mesh that is placed several times a group of its own, which its copies share. Splits a group's
+/// meshes that glow in part, so that the rest can stay shared. Gives a mesh's parts of the same glass one
+/// object, since together they enclose one solid.
+void share_meshes(Scene& scene);
 
-/// Rearranges the scene, without changing its picture, into what the kernel traces:
-/// - only the world has instances, and no instance holds a lamp, since light is sampled in world space;
-/// - a mesh that is placed several times is a group of its own, which its copies share.
-/// Throws Error past the limit above.
-void flatten_instances(Scene& scene);
+/// Copies of glass and of lamps need object numbers of their own, in the order of the statements. So
+/// flattening makes room for them, and numbers the world's objects anew.
+struct Copies {
+  std::vector<std::int32_t> shifts;      ///< for each of the world's instances, added to its shapes' objects
+  std::vector<Look> glass;               ///< of the instances, with the new numbers
+  std::vector<std::int32_t> statements;  ///< the old number for each new one; empty if none changed
+};
+
+constexpr double max_instanced_lamp_pieces = 5e6;
+constexpr double max_instanced_glass = 100e6;
+
+/// Afterwards only the world has instances, and none holds a lamp, since light is sampled in world space.
+/// Throws Error past the limits above.
+Copies flatten_instances(Scene& scene);
+
+/// Calls `visit(look)` for each of a group's own shapes and parts of meshes.
+template <class AnyGroup, class Visit>
+void for_each_look(AnyGroup& group, const Visit& visit) {
+  for (auto& sphere : group.spheres) visit(sphere.look);
+  for (auto& shape : group.shapes) visit(shape.look);
+  for (auto& placed : group.meshes) {
+    for (auto& look : placed.looks) visit(look);
+  }
+}
 
 }  // namespace raytrace

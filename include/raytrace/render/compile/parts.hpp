@@ -29,6 +29,7 @@ struct TrianglePart {
 
 struct Parts {
   Space space;
+  bool scene_has_glass;
   std::span<const Sphere> spheres;  ///< still in scene space: a copy of millions would cost too much
   std::vector<TrianglePart> triangles;
   std::vector<Shape> quadrics;  ///< disks, cones and balls
@@ -38,7 +39,17 @@ struct Parts {
 ///
 /// Surfaces that coincide would win by chance of rounding, so some move by a few rounding errors: glass
 /// swells into what it touches, and flat shapes that may be laid on something come forward.
-Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials);
+Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials,
+               bool scene_has_glass);
+
+/// What the triangles of a mesh enclose, which matters for glass.
+struct Enclosure {
+  bool is_sheet;    ///< flat, or made of small separate pieces such as windows
+  bool inside_out;  ///< closed, with its triangles clockwise seen from outside
+};
+
+/// Judges by the parts that are glass, or by all if none is.
+Enclosure enclosure_of(const PlacedMesh& placed, const std::vector<Material>& materials);
 
 /// How far a glass solid swells, if its coordinates in the kernel's space reach this far.
 double glass_swelling(double reach, std::uint32_t object);

@@ -2,19 +2,20 @@
 #pragma once
 
 #include "raytrace/render/compile/compile.hpp"
+#include "raytrace/render/compile/instancing.hpp"
 #include "raytrace/render/compile/parts.hpp"
 
 namespace raytrace {
 
 /// Takes the spheres that serve as ground out of the world.
-std::vector<Sphere> take_giants(Group& world, const Space& space);
+std::vector<Sphere> take_giants(Scene& scene, const Space& space);
 
-void compile_materials(const Scene& scene, const Space& space, CompiledScene& compiled);
+void compile_materials(const Scene& scene, const Copies& copies, const Space& space, CompiledScene& compiled);
 void compile_sky(const Scene& scene, CompiledScene& compiled);
 void compile_lamps(const Scene& scene, const Parts& world, const std::vector<Sphere>& giants, int tree_width,
                    CompiledScene& compiled);
-void compile_geometry(const Scene& scene, Parts world, const std::vector<Sphere>& giants, int tree_width,
-                      CompiledScene& compiled);
+void compile_geometry(const Scene& scene, const Copies& copies, Parts world,
+                      const std::vector<Sphere>& giants, int tree_width, CompiledScene& compiled);
 
 /// `is_color` says that 8-bit values are sRGB.
 kernel::TextureData compile_image(const Bitmap& bitmap, bool is_color, Storage& storage);
@@ -22,7 +23,7 @@ kernel::TextureData compile_image(const Bitmap& bitmap, bool is_color, Storage& 
 /// An emitter as the light tree sees it.
 struct Glow {
   glm::vec3 low, high;
-  float power;  ///< for a spot, as if it shone all around
+  double power;  ///< for a spot, as if it shone all around
   glm::vec3 beam;
   float cos_edge;
 };

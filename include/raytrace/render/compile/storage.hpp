@@ -1,8 +1,5 @@
 #pragma once
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cstring>
 #include <glm/vec3.hpp>
@@ -11,20 +8,13 @@
 #include <vector>
 
 #include "raytrace/base/big_vector.hpp"
+#include "raytrace/base/parallel.hpp"
 #include "raytrace/kernel/data/table.hpp"
 
 namespace raytrace {
 
 inline Vec3<float> stored(const glm::vec3& a) { return {a.x, a.y, a.z}; }
 inline glm::vec3 loaded(const Vec3<float>& a) { return {a.x, a.y, a.z}; }
-
-/// Calls `work(first, last)` for ranges that cover 0 to `count`. A small job wakes no threads.
-template <class Work>
-void in_parallel(std::size_t count, const Work& work, std::size_t grain = 8192) {
-  if (count <= grain) return work(std::size_t{0}, count);
-  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, grain),
-                    [&](const auto& range) { work(range.begin(), range.end()); });
-}
 
 /// Fills a table. Different threads may set different rows.
 template <template <class> class Row>
