@@ -14,11 +14,11 @@ bool needs_framing(const Camera& camera) {
 }
 
 Framing::Framing(Scene& scene, bool may_turn) : given_(scene.camera), framed_(frame_subject(scene)) {
-  if (!may_turn || given_.from || !given_.direction) return;
+  if (!may_turn || given_.from) return;
   // Between two of these views the subject grows by 8% at most, which the picture's margin holds.
   constexpr int views = 8;
   const glm::dvec3 up = glm::normalize(given_.up);
-  const glm::dvec3 side = glm::normalize(*given_.direction);
+  const glm::dvec3 side = glm::normalize(framed_.from.value() - framed_.at.value());
   const glm::dvec3 rise = up * glm::dot(up, side);
   scene.camera.from = framed_.from;  // a camera that is placed looks at the subject's middle
   const glm::dvec3 at = frame_subject(scene).at.value();

@@ -10,8 +10,8 @@ bool needs_framing(const Camera& camera);
 /// The automatic framing of one frame, which the other frames of a film keep.
 class Framing {
  public:
-  /// A camera that `may_turn` stands back until the subject fits from all around. The scene is left as it
-  /// was.
+  /// If the subject or the camera `may_turn`, the camera stands back until the subject fits from all around.
+  /// The scene is left as it was.
   Framing(Scene& scene, bool may_turn);
 
   /// Fills in what the camera leaves unset. What the scene does set may move: a camera with a changing

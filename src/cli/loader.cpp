@@ -126,7 +126,7 @@ Loaded Loader::load(const Job& job) {
   Loaded loaded = read(job.scene, job.frame, job.time);
   const bool is_framed = needs_framing(loaded.scene.camera);
   // A still of a turntable is framed as its film is.
-  if (options_.frames ? is_framed || !loaded.report.particle_series.empty() : loaded.report.camera_may_turn) {
+  if (options_.frames ? is_framed || !loaded.report.particle_series.empty() : loaded.report.is_animated) {
     if (!anchor_ && job.frame == 0) anchor_.emplace(job.scene, loaded);
     if (!anchor_) {
       loaded = {};  // one scene in memory at a time

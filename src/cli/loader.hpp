@@ -53,7 +53,7 @@ class Loader {
   struct Anchor {
     Anchor(std::size_t index, Loaded& first)
         : scene(index),
-          framing(first.scene, first.report.camera_may_turn),
+          framing(first.scene, first.report.is_animated),
           particle_series(first.report.particle_series) {}
 
     std::size_t scene;

@@ -42,6 +42,29 @@ void denoise_lit(Film& film, std::span<float> albedo, std::span<float> normal) {
   }
 }
 
+/// Turns a row's shade into its share of the cover. Where there is no cover it takes the mean of the nearest
+/// few pixels that have some, since one pixel's noise drawn out along the row would pass for a feature.
+void spread_behind(std::span<const float> cover, std::vector<float>& shade) {
+  constexpr std::size_t few = 8;
+  std::vector<std::size_t> seen;
+  for (std::size_t x = 0; x < cover.size(); ++x) {
+    if (cover[x] <= 0) continue;
+    shade[x] /= cover[x];
+    seen.push_back(x);
+  }
+  for (std::size_t x = 0, next = 0; x < cover.size() && !seen.empty(); ++x) {
+    if (cover[x] > 0) {
+      ++next;
+      continue;
+    }
+    const bool from_left = next == seen.size() || (next > 0 && x - seen[next - 1] < seen[next] - x);
+    const std::size_t first = from_left ? next - std::min(next, few) : next;
+    const std::size_t last = from_left ? next : std::min(next + few, seen.size());
+    shade[x] = 0;
+    for (std::size_t i = first; i < last; ++i) shade[x] += shade[seen[i]] / static_cast<float>(last - first);
+  }
+}
+
 /// The shadow is denoised as a grey picture of itself, and stored as a share of an open light of 1.
 /// Where something hides the catcher, the shadow goes on behind it, so that the outline is no edge to ring
 /// at.
@@ -56,13 +79,8 @@ void denoise_shadow(Film& film) {
   for (int y = 0; y < film.height(); ++y) {
     read_shade(film, y, shade);
     const std::size_t row = static_cast<std::size_t>(y) * width;
-    for (int x = 0, known = -1; x < width; ++x) {
-      const bool seen = cover[row + x] > 0;
-      const float share = seen ? shade[x] / cover[row + x] : known < 0 ? 0 : color[3 * (row + known)];
-      const int first = seen ? (known + x + 1) / 2 : x;
-      std::fill(color.data() + 3 * (row + first), color.data() + 3 * (row + x + 1), share);
-      if (seen) known = x;
-    }
+    spread_behind(cover.subspan(row, width), shade);
+    for (int x = 0; x < width; ++x) std::fill_n(&color[3 * (row + x)], 3, shade[x]);
   }
   run_oidn({width, film.height(), color, albedo, normal});
   for (std::size_t i = 0; i < cover.size(); ++i) {

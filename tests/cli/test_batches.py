@@ -111,6 +111,14 @@ class Animations(ProgramTest):
             self.call("t.txt -o still.pfm")
             self.assert_same_files("still.pfm", "f0.pfm")
 
+    def test_a_long_subject_that_spins_stays_in_the_picture(self):
+        self.write("t.txt", "image size 48 32 samples 1\nsky color 0 0 0\n"
+                   "box center 0 0 0 size 1 1 6 light 1 rotate 0 (30 * frame) 0\n")
+        self.call("t.txt --frames 0:5 -o f%d.pfm")
+        for frame in range(6):
+            picture = self.pixels(f"f{frame}.pfm")
+            self.assertEqual(picture[[0, -1]].max() + picture[:, [0, -1]].max(), 0)
+
     def test_colours_hold_still_over_a_file_for_each_frame(self):
         for step, heat in ((0, 10), (100, 5)):
             self.write(f"s{step}.csv", f"x,y,z,heat\n-1,1,0,0\n1,1,0,{heat}\n")

@@ -26,6 +26,7 @@ Scene load(const std::string& name, const LoadOptions& options, Assets& assets, 
   } catch (const language::Fault& fault) {
     throw InputError(Diagnostic{name, 0, 0, fault.message});
   }
+  report.is_animated = context.variables.has_read_clock();
   return std::move(context.builder.scene);
 }
 

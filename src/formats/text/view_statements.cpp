@@ -41,13 +41,11 @@ void read_camera(Statement& s, Context& context) {
   std::optional<glm::dvec3> from, direction;
   std::optional<double> fov;
   bool ortho = false;
-  bool may_turn = false;
   while (s.next_name()) {
     if (s.is("from")) from = transform.point(s.position());
     if (s.is("at")) camera.at = transform.point(s.position());
     if (s.is("direction")) {
       direction = transform.direction(s.direction());
-      may_turn = context.may_vary(s);
     }
     if (s.is("up")) camera.up = transform.direction(s.direction());
     if (s.is("fov")) fov = s.number({1e-9, 179.999, "above 0 and below 180"});
@@ -63,7 +61,6 @@ void read_camera(Statement& s, Context& context) {
   if (from || direction) {
     camera.from = from;
     camera.direction = direction;
-    context.report.camera_may_turn = may_turn;
   }
   if (fov || ortho) camera.orthographic = ortho;
   camera.fov = fov.value_or(camera.fov);

@@ -40,7 +40,7 @@ struct LoadReport {
   std::optional<std::size_t> frames;       ///< of the shortest trajectory, with `count_frames`
   /// The particle files whose names may change with the frame, in the order of their statements.
   std::vector<std::filesystem::path> particle_series;
-  bool camera_may_turn = false;  ///< its `direction` may change with the frame
+  bool is_animated = false;  ///< it reads `frame` or `time`
 };
 
 /// Whether `set`, `for` and `-D` may give this name to a variable.
