@@ -209,7 +209,7 @@ TEST_CASE("adaptive sampling meets its noise, spends little on calm pixels and f
   std::string stars = "image size 64 64\ncamera from 0 0 10 at 0 0 0 ortho 64\n";
   for (int i = 0; i < 100; ++i)
     stars += fmt::format("sphere center {} {} 0 radius 0.0564 color 1 1 1 light 50\n", i % 10 * 6 - 27.3,
-                         i / 10 * 6 - 27.6);
+                         std::floor(i / 10.0) * 6 - 27.6);
   const std::vector<float> seen = Picture(stars).plane(Channel::lamp_red);
   CHECK(std::count_if(seen.begin(), seen.end(), [](float value) { return value > 0.3 && value < 0.7; }) ==
         100);
