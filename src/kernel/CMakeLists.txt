@@ -30,9 +30,12 @@ function(raytrace_instruction_set name lanes)
 endfunction()
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  # Generic tuning splits wide loads and copies structs in narrow pieces, which wide loads then wait for.
-  raytrace_instruction_set(avx512 16 -march=x86-64-v4 -mtune=znver3  -mprefer-vector-width=512 -DHWY_COMPILE_ONLY_STATIC)
-  raytrace_instruction_set(avx2 8 -march=x86-64-v3 -mtune=znver3  -DHWY_COMPILE_ONLY_STATIC)
+  # Left to itself, GCC splits wide loads and copies structs in narrow pieces, which wide loads then wait for.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+    set(wide_copies -mmove-max=256 -mstore-max=256)
+  endif()
+  raytrace_instruction_set(avx512 16 -march=x86-64-v4 -mtune=znver3 -mprefer-vector-width=512 -DHWY_COMPILE_ONLY_STATIC)
+  raytrace_instruction_set(avx2 8 -march=x86-64-v3 -mtune=znver3 ${wide_copies} -DHWY_COMPILE_ONLY_STATIC)
   raytrace_instruction_set(sse4 4 -march=x86-64-v2 -DHWY_COMPILE_ONLY_STATIC)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   raytrace_instruction_set(neon 4 -DHWY_COMPILE_ONLY_STATIC)

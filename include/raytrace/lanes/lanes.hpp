@@ -186,8 +186,27 @@ RAYTRACE_INLINE Float permute(Float a, Int from) {
 }
 RAYTRACE_INLINE Int permute(Int a, Int from) { return bits_as_int(permute(bits_as_float(a), from)); }
 
+/// For each mask of up to eight lanes, the numbers of its lanes, four bits each.
+struct LaneLists {
+  std::uint32_t of[256] = {};
+
+  constexpr LaneLists() {
+    for (unsigned mask = 0; mask < 256; ++mask) {
+      for (int lane = 7; lane >= 0; --lane)
+        of[mask] = (mask >> lane & 1) != 0 ? of[mask] << 4 | lane : of[mask];
+    }
+  }
+};
+
 /// The lanes of the mask, moved to the front in order. The rest are other lanes of `a`, or zero.
-RAYTRACE_INLINE Int compress(Int a, Mask m) { return hn::Compress(a.raw, hn::RebindMask(IntTag{}, m.raw)); }
+RAYTRACE_INLINE Int compress(Int a, Mask m) {
+  if constexpr (lane_count == 8) {
+    // Highway 1.0.3 copies its own table for this onto the stack in every call.
+    static constexpr LaneLists lists;
+    return permute(a, signed_of(unsigned_of(lists.of[bits(m)]) >> unsigned_of(lane_index() << 2)) & 7);
+  }
+  return hn::Compress(a.raw, hn::RebindMask(IntTag{}, m.raw));
+}
 
 RAYTRACE_INLINE Float min_of_lanes(Float a) { return hn::MinOfLanes(FloatTag{}, a.raw); }
 RAYTRACE_INLINE Float max_of_lanes(Float a) { return hn::MaxOfLanes(FloatTag{}, a.raw); }

@@ -59,7 +59,8 @@ class Builder {
 
   Link build(const BoxRun& run, int depth, Box& bounds) const {
     bounds = Box::empty();
-    if (run.boxes.size() <= leaf_size_ && (depth > 0 || leaf_size_ > 1)) return make_leaf(run.boxes, bounds);
+    const std::size_t most_in_root = leaf_size_ > 1 ? kernel::max_lanes : 0;
+    if (run.boxes.size() <= (depth > 0 ? leaf_size_ : most_in_root)) return make_leaf(run.boxes, bounds);
 
     const auto node = tree_.nodes.grow_by(1);
     const Family family = divide(run, depth);

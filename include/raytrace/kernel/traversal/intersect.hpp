@@ -9,7 +9,7 @@
 
 namespace raytrace::RAYTRACE_ISA {
 
-/// Leaves that hold up to `tree_width` shapes of one kind.
+/// Leaves that hold up to `tree_width` shapes of one kind, or up to `max_lanes` in a tree without nodes.
 template <Find find, template <class> class Row>
 struct ShapeLeaves {
   const Table<Row>& rows;
@@ -17,7 +17,7 @@ struct ShapeLeaves {
 
   RAYTRACE_INLINE LaneBits near_beam(Leaf leaf, const Beam& beam, Float limit) const {
     LaneBits near = 0;
-    for (int done = 0; done < tree_width; done += lane_count) {
+    for (int done = 0; done < max_lanes && (done < tree_width || done < leaf.size); done += lane_count) {
       near |= bits(may_hit(rows_from(rows, leaf.first + done), beam, limit)) << done;
     }
     return near & ((1U << leaf.size) - 1);

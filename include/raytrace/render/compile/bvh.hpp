@@ -59,6 +59,7 @@ struct Tree {
 };
 
 /// The tree's shape does not depend on the threads. With leaves of one, the root is always a node.
+/// Otherwise up to `max_lanes` boxes make a single leaf, whatever the width.
 Tree build_tree(BigVector<Box> boxes, int width, int leaf_size);
 
 /// Appends the nodes in the kernel's layout, for rows that start at `first_row`. Returns the root.
