@@ -18,7 +18,10 @@ function(raytrace_instruction_set name lanes)
   # Always optimised: otherwise small library functions would be emitted with this set's instructions,
   # and the linker might pick that copy for the whole program.
   target_compile_options(raytrace_lanes_${name} INTERFACE -O3 -Wno-missing-braces -Wno-psabi ${ARGN})
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+    # With its checks inlined everywhere, the kernel would take many minutes to compile.
+    target_compile_options(raytrace_lanes_${name} INTERFACE -O1 -DRAYTRACE_PLAIN_CALLS)
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # By default GCC takes a struct of lanes for too large to keep in registers or to inline around.
     target_compile_options(raytrace_lanes_${name} INTERFACE --param=sra-max-scalarization-size-Ospeed=4096
       --param=large-stack-frame=1000000 --param=large-function-growth=10000 --param=inline-unit-growth=10000)

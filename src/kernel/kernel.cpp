@@ -23,7 +23,7 @@ void shade(Tracer& tracer, Integrator integrator, Several<Walkers> wave, const P
 }
 
 /// Follows every path of `slots` samples to its end. Returns false if it was told to stop.
-[[gnu::flatten]] bool trace_slots(Tracer& tracer, const Batch& batch, CameraPaths& camera_paths, int slots) {
+RAYTRACE_OUTLINE bool trace_slots(Tracer& tracer, const Batch& batch, CameraPaths& camera_paths, int slots) {
   constexpr int steps_between_checks = 4;
 
   Walkers wave[wave_packets];

@@ -11,9 +11,14 @@
 #include <concepts>
 #include <cstdint>
 
+#ifdef RAYTRACE_PLAIN_CALLS
+#define RAYTRACE_INLINE inline
+#define RAYTRACE_OUTLINE inline
+#else
 #define RAYTRACE_INLINE [[gnu::always_inline]] inline
 /// A function that is called, and has all of its own calls inlined.
 #define RAYTRACE_OUTLINE [[gnu::noinline, gnu::flatten]] inline
+#endif
 
 namespace raytrace::RAYTRACE_ISA {
 
