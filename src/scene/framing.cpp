@@ -93,24 +93,28 @@ glm::dvec3 three_quarter_view(const glm::dvec3& up) {
   return glm::cross(right, up) + 0.45 * right + 0.4 * up;
 }
 
+/// Pushes the sides of a pyramid with these slopes against the subject. Returns its half-width and
+/// half-height at `at`, which moves to its axis unless `keep_target`.
+glm::dvec2 enclose(glm::dvec3& at, const Subject& subject, const ViewAxes& axes, const glm::dvec2& slope,
+                   bool keep_target) {
+  const std::array<glm::dvec3, 4> sides = {
+      axes.right - slope.x * axes.forward, -axes.right - slope.x * axes.forward,
+      axes.up - slope.y * axes.forward, -axes.up - slope.y * axes.forward};
+  auto normals = sides;
+  for (auto& normal : normals) normal = glm::normalize(normal);
+  auto reach = subject.reaches(at, normals);
+  for (std::size_t i = 0; i < sides.size(); ++i) reach[i] *= glm::length(sides[i]);
+  if (keep_target) return {std::max(reach[0], reach[1]), std::max(reach[2], reach[3])};
+  at += axes.right * ((reach[0] - reach[1]) / 2) + axes.up * ((reach[2] - reach[3]) / 2);
+  return {(reach[0] + reach[1]) / 2, (reach[2] + reach[3]) / 2};
+}
+
 /// Moves the camera, without turning it, until the subject just fits. `at` stays if `keep_target`.
 void fit(Camera& camera, const Subject& subject, const ViewAxes& axes, double aspect, bool keep_target) {
   // An orthographic view is a pyramid with parallel sides.
-  const double slope_y = camera.orthographic ? 0 : std::tan(glm::radians(camera.fov / 2)) * fill;
-  const double slope_x = slope_y * aspect;
-  const std::array<glm::dvec3, 4> sides = {
-      axes.right - slope_x * axes.forward, -axes.right - slope_x * axes.forward,
-      axes.up - slope_y * axes.forward, -axes.up - slope_y * axes.forward};
-  auto normals = sides;
-  for (auto& normal : normals) normal = glm::normalize(normal);
-  auto reach = subject.reaches(*camera.at, normals);
-  for (std::size_t i = 0; i < sides.size(); ++i) reach[i] *= glm::length(sides[i]);
-
-  glm::dvec2 half = {std::max(reach[0], reach[1]), std::max(reach[2], reach[3])};
-  if (!keep_target) {
-    *camera.at += axes.right * ((reach[0] - reach[1]) / 2) + axes.up * ((reach[2] - reach[3]) / 2);
-    half = {(reach[0] + reach[1]) / 2, (reach[2] + reach[3]) / 2};
-  }
+  const glm::dvec2 slope =
+      glm::dvec2(aspect, 1) * (camera.orthographic ? 0 : std::tan(glm::radians(camera.fov / 2)) * fill);
+  const glm::dvec2 half = enclose(*camera.at, subject, axes, slope, keep_target);
   const double size = size_of(subject.bounds());
   double distance = 0;
   if (camera.orthographic) {
@@ -119,7 +123,9 @@ void fit(Camera& camera, const Subject& subject, const ViewAxes& axes, double as
     // Far enough back that the lowest rays still start above a floor.
     distance = 20 * (*camera.ortho_height + size + glm::distance(*camera.at, subject.bounds().center()));
   } else {
-    distance = std::max({half.x / slope_x, half.y / slope_y, size * 1e-3});
+    distance = std::max({half.x / slope.x, half.y / slope.y, size * 1e-3});
+    // Where there is room to spare, only sides that touch the subject as the camera sees it centre it.
+    if (!keep_target) enclose(*camera.at, subject, axes, half / distance, false);
   }
   if (!camera.from) camera.from = *camera.at - axes.forward * distance;
 }

@@ -34,6 +34,15 @@ TEST_CASE("framing holds every shape, and fills the picture") {
   }
 }
 
+TEST_CASE("a deep subject sits in the middle of a wide picture") {
+  const Scene scene =
+      scene_of("camera direction 0 0 1\nsphere center -1 2 2 radius 0.5\nsphere center 1 -2 -2 radius 0.5");
+  const glm::dvec3 eye = *frame_subject(scene).from;
+  const double left = (-1.5 - eye.x) / (eye.z - 2);
+  const double right = (1.5 - eye.x) / (eye.z + 2);
+  CHECK(std::abs(left + right) < 0.15 * (right - left));
+}
+
 TEST_CASE("lamps and ground are not the subject, unless there is nothing else") {
   const std::string ball = "sphere center 0 1 0 radius 1\n";
   const auto eye = [](const std::string& text) { return *frame_subject(scene_of(text)).from; };
