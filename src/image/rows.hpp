@@ -45,7 +45,7 @@ struct RowSource {
 
 /// A row of the channel that comes `offset` after `channel`: 1 and 2 lead from red to green and blue.
 inline const float* row_of(const Film& film, Channel channel, int y, int offset = 0) {
-  const auto plane = film.plane(static_cast<Channel>(static_cast<int>(channel) + offset));
+  const auto plane = film.plane(after(channel, offset));
   return plane.data() + static_cast<std::size_t>(y) * film.width();
 }
 

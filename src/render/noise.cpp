@@ -6,8 +6,6 @@
 namespace raytrace {
 namespace {
 
-Channel after(Channel channel, int steps) { return static_cast<Channel>(static_cast<int>(channel) + steps); }
-
 const float* row_of(const Film& film, Channel channel, const Rectangle& tile, int y) {
   return film.plane(channel).data() + static_cast<std::size_t>(tile.y + y) * film.width() + tile.x;
 }

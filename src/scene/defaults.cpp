@@ -38,12 +38,9 @@ bool has_light(const Scene& scene) {
 
   std::vector<bool> group_glows;
   const auto has_lamp = [&](const Group& group) {
-    return any(group.spheres, glows) || any(group.shapes, glows) ||
-           any(group.meshes,
-               [&](const PlacedMesh& mesh) {
-                 return any(mesh.looks, [&](const Look& look) { return is_lamp(look.material); });
-               }) ||
-           any(group.instances, [&](const Instance& instance) -> bool {
+    bool found = false;
+    for_each_look(group, [&](const Look& look) { found = found || is_lamp(look.material); });
+    return found || any(group.instances, [&](const Instance& instance) -> bool {
              return instance.material ? is_lamp(*instance.material) : group_glows[instance.group];
            });
   };

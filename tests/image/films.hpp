@@ -14,10 +14,6 @@ struct Setting {
   std::vector<float> values;  ///< for that channel and those after it
 };
 
-inline Channel after(Channel channel, int steps) {
-  return static_cast<Channel>(static_cast<int>(channel) + steps);
-}
-
 inline void set_pixel(Film& film, int x, int y, const Setting& setting) {
   for (std::size_t i = 0; i < setting.values.size(); ++i) {
     film.plane(after(setting.first, i))[y * film.width() + x] = setting.values[i];

@@ -28,7 +28,7 @@ class Picture {
     std::vector<glm::dvec3> all(static_cast<std::size_t>(film.width()) * film.height(), glm::dvec3(0));
     for (const Channel red : {Channel::red, Channel::lamp_red, Channel::background_red}) {
       for (int color = 0; color < 3; ++color) {
-        const auto values = film.plane(static_cast<Channel>(static_cast<int>(red) + color));
+        const auto values = film.plane(after(red, color));
         for (std::size_t i = 0; i < values.size(); ++i) all[i][color] += values[i];
       }
     }

@@ -35,6 +35,11 @@ enum class Channel : std::uint8_t {
   variance,  ///< Of one sample, in sRGB. Only in adaptive renders.
 };
 
+/// A layer's channels follow each other: red, green, blue, cover.
+constexpr Channel after(Channel channel, int steps) {
+  return static_cast<Channel>(static_cast<int>(channel) + steps);
+}
+
 constexpr int channel_count = static_cast<int>(Channel::variance) + 1;
 
 }  // namespace raytrace

@@ -74,4 +74,14 @@ struct Group {
   std::vector<Instance> instances;
 };
 
+/// Calls `visit(look)` for each of a group's own shapes and parts of meshes.
+template <class AnyGroup, class Visit>
+void for_each_look(AnyGroup& group, const Visit& visit) {
+  for (auto& sphere : group.spheres) visit(sphere.look);
+  for (auto& shape : group.shapes) visit(shape.look);
+  for (auto& placed : group.meshes) {
+    for (auto& look : placed.looks) visit(look);
+  }
+}
+
 }  // namespace raytrace

@@ -36,7 +36,7 @@ RAYTRACE_OUTLINE Sight look_through_glass(const SceneData& scene, const Ray& ray
     const Float from_thinner = min(boundary.eta, 1 / boundary.eta);
     const Float passing = material.base.transparent * (1 - fresnel(abs(dot(ray.direction, surface.shading)),
                                                                    from_thinner, boundary.pane));
-    const Vec tint = select(boundary.pane, material.base.color, sqrt(material.base.color));
+    const Vec tint = boundary.tint(material.base.color);
     sight.filter = select(going & ~boundary.buried, sight.filter * tint * passing, sight.filter);
     media.cross(surface, going);
     sight.ray.origin = select(going, surface.behind(), sight.ray.origin);

@@ -48,6 +48,9 @@ struct Boundary {
   Mask pane;
   Mask buried;  ///< inside a solid that wins over it, so not there at all
 
+  /// Light through a solid crosses two surfaces, and takes the colour once.
+  RAYTRACE_INLINE Vec tint(const Vec& color) const { return select(pane, color, sqrt(color)); }
+
   RAYTRACE_INLINE static Boundary absent() { return {1, no_lanes(), no_lanes()}; }
 };
 

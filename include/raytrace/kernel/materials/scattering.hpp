@@ -96,9 +96,6 @@ struct Lobes {
     return result;
   }
 
-  /// Light through a solid crosses two surfaces, and takes the colour once.
-  RAYTRACE_INLINE Vec tint() const { return select(boundary.pane, color, sqrt(color)); }
-
   /// Pi × cosine × the rough lobes' value toward a light, each by its `light_share`.
   RAYTRACE_OUTLINE Vec highlight(const Vec& toward, Float spread, float glint_spread) const {
     constexpr float softened_roughness = 0.35F;

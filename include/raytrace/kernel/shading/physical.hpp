@@ -47,7 +47,8 @@ RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, Re
 
   if (none(split.passing > 0)) return;
   const Mask bent = bends(lobes.boundary);
-  Bounce passage = facet.passed(path.weight * lobes.tint() * split.passing, lobes.boundary);
+  Bounce passage =
+      facet.passed(path.weight * lobes.boundary.tint(lobes.color) * split.passing, lobes.boundary);
   const Mask passing = roulette.play(passage.weight, may_scatter | (mask & ~bent));
   if (none(passing)) return;
   media.cross(surface, passing);

@@ -40,7 +40,7 @@ RAYTRACE_INLINE Vec less_layer(Tally& tally, Channel red, const Path& path, cons
   const Mask direct = mask & path.history.is_direct();
   if (!tally.has(red) || none(direct)) return seen;
   tally.add(red, path.slot, seen * share, direct);
-  tally.add(static_cast<Channel>(static_cast<int>(red) + 3), path.slot, share, direct);
+  tally.add(after(red, 3), path.slot, share, direct);
   return seen * (1 - keep(direct, share));
 }
 
