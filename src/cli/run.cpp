@@ -4,10 +4,10 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
-#include "batch.hpp"
-#include "merge.hpp"
-#include "signals.hpp"
-#include "watch.hpp"
+#include "jobs/batch.hpp"
+#include "jobs/merge.hpp"
+#include "jobs/watch.hpp"
+#include "system/signals.hpp"
 
 namespace raytrace::cli {
 namespace {

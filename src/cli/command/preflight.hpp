@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "plan.hpp"
+#include "system/file_stamp.hpp"
+
+namespace raytrace::cli {
+
+/// Finds what is wrong with a command's outputs before any work is done.
+class Preflight {
+ public:
+  /// Makes the plan's folders. Throws UsageError for outputs that collide or would overwrite a file on the
+  /// command line, and Error for one that cannot be written or that cannot hold what is asked of it.
+  Preflight(const Options& options, const Plan& plan);
+
+  /// Throws UsageError if an output would overwrite this file.
+  void protect(const std::filesystem::path& input, const FileStamp& stamp) const;
+
+  bool overwrites_files() const { return !existing_.empty(); }
+
+ private:
+  const Plan* plan_;
+  std::map<FileId, std::size_t> existing_;  ///< the files that outputs name, each with its job
+};
+
+/// Whether `--skip-existing` passes over it.
+bool is_drawn_already(const Job& job);
+
+}  // namespace raytrace::cli

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "command/plan.hpp"
+#include "report/console.hpp"
+
+namespace raytrace::cli {
+
+/// Joins the parts that the options name, and writes the plan's one job.
+ExitStatus merge(const Options& options, const Plan& plan, Console& console);
+
+}  // namespace raytrace::cli

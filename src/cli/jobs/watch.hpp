@@ -1,0 +1,12 @@
+#pragma once
+
+#include "command/plan.hpp"
+#include "report/console.hpp"
+
+namespace raytrace::cli {
+
+/// Draws the plan, then each scene again whenever one of its files changes, until a signal ends the process.
+/// A change drops the render that is under way.
+[[noreturn]] void watch(const Options& options, const Plan& plan, Console& console);
+
+}  // namespace raytrace::cli

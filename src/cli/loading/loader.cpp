@@ -1,0 +1,149 @@
+#include "loader.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "raytrace/base/error.hpp"
+#include "raytrace/image/exposure.hpp"
+#include "raytrace/render/render.hpp"
+#include "system/descriptor.hpp"
+#include "system/hash.hpp"
+
+namespace raytrace::cli {
+namespace {
+
+constexpr std::size_t max_piped_bytes = std::size_t{1} << 30;
+
+/// A pipe can be read only once, and frames, framing and fingerprints each need the text.
+BigVector<char> read_pipe(const std::string& name) {
+  Descriptor pipe(name == standard_stream ? ::dup(STDIN_FILENO) : ::open(name.c_str(), O_RDONLY), name);
+  BigVector<char> text(std::size_t{1} << 16);
+  std::size_t size = 0;
+  while (const std::size_t count = pipe.read(std::span(text).subspan(size))) {
+    size += count;
+    if (size == max_piped_bytes) {
+      throw Error(
+          fmt::format("'{}' reached the limit of 1 GiB for a scene in a pipe; save it as a file", name));
+    }
+    if (size == text.size()) text.resize(2 * size);
+  }
+  text.resize(size);
+  return text;
+}
+
+void override_settings(ImageSettings& image, const Options& options) {
+  if (options.size) {
+    image.width = options.size->width;
+    image.height = options.size->height;
+  }
+  if (options.shading) image.shading = *options.shading;
+  if (options.depth) image.depth = options.depth;
+  if (options.samples || options.noise || options.seconds) image.samples = options.samples;
+}
+
+/// Meters a small picture, whose samples depend on no option but the shading and the depth.
+float measure_exposure(Scene scene, const Options& options) {
+  constexpr double side = 96;
+  ImageSettings& image = scene.image;
+  const double scale = side / std::max(image.width, image.height);
+  image.width = std::max(1, static_cast<int>(std::lround(image.width * scale)));
+  image.height = std::max(1, static_cast<int>(std::lround(image.height * scale)));
+  image.samples = 16;
+  Render render(std::move(scene), {.background = true, .instruction_set = options.instruction_set});
+  render.run();
+  return automatic_exposure(render.film());
+}
+
+}  // namespace
+
+Loader::Loader(const Options& options, Listener listener)
+    : options_(options), listener_(std::move(listener)) {}
+
+const Loader::Piped* Loader::piped_text(std::size_t scene) {
+  if (const auto held = piped_.find(scene); held != piped_.end()) return &held->second;
+  const std::string& name = options_.inputs[scene];
+  // A pipe that is named like a mesh or a molecule is left to that format's reader.
+  const auto extension = std::filesystem::path(name).extension();
+  const bool is_text = extension.empty() || extension == ".txt";
+  if (name != standard_stream && (!is_text || stamp_of(name).kind != FileStamp::Kind::other)) return nullptr;
+
+  Piped piped{read_pipe(name)};
+  Hash hash;
+  hash.add_bytes(piped.text);
+  piped.hash = hash.value();
+  return &(piped_[scene] = std::move(piped));
+}
+
+Loaded Loader::read(std::size_t scene, int frame, double time) {
+  const std::string& name = options_.inputs[scene];
+  const bool is_first = !options_.frames || frame == options_.frames->first;
+  LoadOptions settings{options_.definitions, frame, time, options_.check && is_first};
+  if (anchor_ && anchor_->scene == scene) settings.first_of_series = anchor_->particle_series;
+  const Piped* piped = piped_text(scene);
+  Loaded loaded;
+  const auto start = std::chrono::system_clock::now();
+  std::exception_ptr failure;
+  try {
+    loaded.scene =
+        piped ? load_scene_text({piped->text.data(), piped->text.size()},
+                                name == standard_stream ? "<stdin>" : name, settings, assets_, loaded.report)
+              : load_scene(name, settings, assets_, loaded.report);
+  } catch (const Error&) {
+    failure = std::current_exception();
+  }
+  loaded.sources = Sources(loaded.report.files, start);
+  used_definitions_.merge(loaded.report.used_definitions);
+  listener_(scene, loaded.sources);
+  if (failure) std::rethrow_exception(failure);
+
+  if (piped) loaded.piped_hash = piped->hash;
+  override_settings(loaded.scene.image, options_);
+  return loaded;
+}
+
+Loader::Anchor Loader::anchor_for(std::size_t scene) {
+  Loaded first;
+  try {
+    first = read(scene, 0, 0);
+  } catch (const InputError&) {
+    // A film whose files are numbered from 1 has no frame 0.
+    if (!options_.frames || options_.frames->first == 0) throw;
+    first = read(scene, options_.frames->first, 0);
+  }
+  Anchor anchor(scene, first);
+  if (options_.automatic_exposure) anchor.exposure = measure_exposure(std::move(first.scene), options_);
+  return anchor;
+}
+
+Loaded Loader::load(const Job& job) {
+  if (anchor_ && anchor_->scene != job.scene) anchor_.reset();
+  if (!anchor_ && options_.automatic_exposure) anchor_ = anchor_for(job.scene);
+
+  Loaded loaded = read(job.scene, job.frame, job.time);
+  const bool is_framed = needs_framing(loaded.scene.camera);
+  // A still of a turntable is framed as its film is.
+  if (options_.frames ? is_framed || !loaded.report.particle_series.empty() : loaded.report.is_animated) {
+    if (!anchor_ && job.frame == 0) anchor_.emplace(job.scene, loaded);
+    if (!anchor_) {
+      loaded = {};  // one scene in memory at a time
+      anchor_ = anchor_for(job.scene);
+      loaded = read(job.scene, job.frame, job.time);
+    }
+    if (is_framed) anchor_->framing.apply_to(loaded.scene.camera);
+  }
+  loaded.exposure = options_.automatic_exposure ? anchor_->exposure : options_.exposure.value_or(0);
+  return loaded;
+}
+
+std::optional<std::string> Loader::unused_definition() const {
+  for (const auto& definition : options_.definitions) {
+    if (!used_definitions_.contains(definition.name)) return definition.name;
+  }
+  return std::nullopt;
+}
+
+}  // namespace raytrace::cli

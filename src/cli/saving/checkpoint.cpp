@@ -1,0 +1,85 @@
+#include "checkpoint.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "raytrace/image/encode.hpp"
+#include "system/output_file.hpp"
+
+namespace raytrace::cli {
+
+Checkpoint::Checkpoint(const std::optional<std::string>& output, SnapshotLabel label,
+                       Fingerprint& fingerprint, Console& console)
+    : is_kept_(output.has_value()), label_(label), fingerprint_(fingerprint), console_(console) {
+  if (!output) return;
+  path_ = *output + ".checkpoint";
+  partial_path_ = *output + ".partial.png";
+}
+
+void Checkpoint::give_up(std::string_view cause) {
+  console_.warn(fmt::format("going on without checkpoints: {}", cause));
+  is_kept_ = false;
+}
+
+double Checkpoint::resume(Render& render) {
+  if (!is_kept()) return 0;
+  const FileStamp stamp = stamp_of(path_);
+  if (stamp.kind == FileStamp::Kind::missing) return 0;
+  try {
+    if (stamp.kind != FileStamp::Kind::file || (stamp.size > 0 && !is_snapshot(path_))) {
+      give_up(fmt::format("'{}' is some other file", path_));
+      return 0;
+    }
+    has_files_ = true;
+    const Snapshot saved(path_);
+    const SnapshotLabel& label = saved.label();
+    if (label.kind != label_.kind || label.shard != label_.shard || label.shard_count != label_.shard_count ||
+        !saved.fits(render.film()) || label.fingerprint != fingerprint_.value()) {
+      throw Error(fmt::format("'{}' comes from another scene or other options", path_));
+    }
+    saved.copy_to(render.film(), render.tile_states());
+    console_.tell(fmt::format("going on from '{}'", path_));
+    return label.seconds;
+  } catch (const Error& error) {
+    console_.warn(fmt::format("starting afresh: {}", error.what()));
+    return 0;
+  }
+}
+
+void Checkpoint::save(Render& render, double seconds) {
+  if (!is_kept()) return;
+  try {
+    const auto fingerprint = fingerprint_.value();
+    if (!fingerprint) throw Error("a file of the scene has changed since it was read, or is a pipe");
+    label_.fingerprint = *fingerprint;
+    label_.seconds = seconds;
+    OutputFile file(find_destination(path_));
+    write_snapshot(label_, render.film(), render.tile_states(), [&](auto bytes) { file.write(bytes); });
+    file.commit(Effort::great);
+    has_files_ = true;
+  } catch (const Error& error) {
+    give_up(error.what());
+  }
+}
+
+void Checkpoint::save_interrupted(Render& render, double seconds) {
+  if (partial_path_.empty()) return;
+  try {
+    const Finish& finish = label_.finish;
+    const Output output{.exposure = finish.exposure, .tone_map = finish.tone_map, .alpha = finish.alpha};
+    write_file(find_destination(partial_path_), encode(render.film(), output), Effort::slight);
+    save(render, seconds);
+    console_.warn(fmt::format("interrupted; '{}' shows the picture so far{}", partial_path_,
+                              is_kept() ? ", and the same command goes on from there" : ""));
+  } catch (const Error& error) {
+    console_.warn(error.what());
+  }
+}
+
+void Checkpoint::remove() {
+  if (!has_files_) return;
+  ::unlink(partial_path_.c_str());
+  ::unlink(path_.c_str());
+}
+
+}  // namespace raytrace::cli

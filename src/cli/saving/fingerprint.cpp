@@ -1,0 +1,53 @@
+#include "fingerprint.hpp"
+
+#include <map>
+
+#include "system/hash.hpp"
+
+namespace raytrace::cli {
+namespace {
+
+/// The camera may come from frame 0, whose files this frame need not name.
+void add_camera(Hash& hash, const Camera& camera) {
+  for (const auto& point : {camera.from, camera.at}) {
+    if (point) hash.add(point->x, point->y, point->z);
+  }
+  hash.add(camera.ortho_height.value_or(0));
+}
+
+std::uint64_t hash_settings(const Options& options, const Job& job, const Loaded& loaded,
+                            const RenderOptions& render) {
+  Hash hash;
+  hash.add_text(RAYTRACE_VERSION);
+  hash.add(loaded.piped_hash, job.frame, job.time);
+  std::map<std::string_view, std::string_view> definitions;
+  for (const auto& [name, value] : options.definitions) definitions[name] = value;
+  for (const auto& [name, value] : definitions) {
+    hash.add_text(name);
+    hash.add_text(value);
+  }
+  const ImageSettings& image = loaded.scene.image;
+  hash.add(image.width, image.height, image.samples.value_or(0), image.depth.value_or(-1), image.shading);
+  add_camera(hash, loaded.scene.camera);
+  hash.add(render.seed, render.noise, render.exposure, render.background, render.guides);
+  hash.add_text(render.instruction_set);
+  return hash.value();
+}
+
+}  // namespace
+
+Fingerprint::Fingerprint(const Options& options, const Job& job, const Loaded& loaded,
+                         const RenderOptions& render)
+    : settings_(hash_settings(options, job, loaded, render)), sources_(loaded.sources) {}
+
+std::optional<std::uint64_t> Fingerprint::value() {
+  if (value_) return value_;
+  if (const auto files = sources_.digest()) {
+    Hash hash;
+    hash.add(settings_, *files);
+    value_ = hash.value();
+  }
+  return value_;
+}
+
+}  // namespace raytrace::cli
