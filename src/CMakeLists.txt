@@ -2,9 +2,12 @@
 add_library(raytrace_library INTERFACE)
 add_library(raytrace::raytrace ALIAS raytrace_library)
 
-# raytrace_part(NAME) builds the current folder's sources as raytrace_NAME.
+# raytrace_part(NAME [SOURCE...]) builds the sources, or else all of the current folder's, as raytrace_NAME.
 function(raytrace_part name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  set(sources ${ARGN})
+  if(NOT sources)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  endif()
   add_library(raytrace_${name} STATIC ${sources})
   target_include_directories(raytrace_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_link_libraries(raytrace_library INTERFACE raytrace_${name})

@@ -1,14 +1,27 @@
+set(vector_sets avx512 avx2 sse4 neon)
+set(RAYTRACE_INSTRUCTION_SETS "${vector_sets}" CACHE STRING
+  "The vector kernels to build, where they suit the processor. The one-lane kernel is always built.")
+foreach(name IN LISTS RAYTRACE_INSTRUCTION_SETS)
+  if(NOT name IN_LIST vector_sets AND NOT name STREQUAL "scalar")
+    message(FATAL_ERROR "RAYTRACE_INSTRUCTION_SETS has '${name}'; choose among '${vector_sets};scalar'")
+  endif()
+endforeach()
+
 # Only Highway's headers are used.
 find_package(hwy REQUIRED)
 get_target_property(highway_headers hwy::hwy INTERFACE_INCLUDE_DIRECTORIES)
 
-add_library(raytrace_kernel STATIC dispatch.cpp)
-target_include_directories(raytrace_kernel PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-target_link_libraries(raytrace_library INTERFACE raytrace_kernel)
+raytrace_part(kernel dispatch.cpp)
 
-# raytrace_instruction_set(NAME LANES FLAG...) adds the kernel for one instruction set. The target
+# raytrace_instruction_set(NAME LANES FLAG...) adds the kernel for one instruction set, if wanted. The target
 # raytrace_lanes_NAME carries the settings for any other code that includes the kernel's headers.
 function(raytrace_instruction_set name lanes)
+  if(NOT name IN_LIST RAYTRACE_INSTRUCTION_SETS AND NOT name STREQUAL "scalar")
+    return()
+  endif()
+  string(TOUPPER ${name} capitals)
+  target_compile_definitions(raytrace_kernel PRIVATE RAYTRACE_HAS_${capitals})
+
   add_library(raytrace_lanes_${name} INTERFACE)
   target_include_directories(raytrace_lanes_${name} INTERFACE "${PROJECT_SOURCE_DIR}/include")
   target_include_directories(raytrace_lanes_${name} SYSTEM INTERFACE ${highway_headers})

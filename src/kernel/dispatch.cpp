@@ -24,13 +24,20 @@ std::vector<const kernel::Kernel*> kernel::usable_kernels() {
   const bool has_sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt");
   const bool has_avx2 = has_sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                         __builtin_cpu_supports("bmi2");
-  const bool has_avx512 = has_avx2 && __builtin_cpu_supports("avx512vl") &&
-                          __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
-                          __builtin_cpu_supports("avx512cd");
+  [[maybe_unused]] const bool has_avx512 =
+      has_avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512cd");
+#endif
+#ifdef RAYTRACE_HAS_AVX512
   if (has_avx512) kernels.push_back(&avx512::entry);
+#endif
+#ifdef RAYTRACE_HAS_AVX2
   if (has_avx2) kernels.push_back(&avx2::entry);
+#endif
+#ifdef RAYTRACE_HAS_SSE4
   if (has_sse4) kernels.push_back(&sse4::entry);
-#elif defined(__aarch64__)
+#endif
+#ifdef RAYTRACE_HAS_NEON
   kernels.push_back(&neon::entry);
 #endif
   kernels.push_back(&scalar::entry);
