@@ -54,6 +54,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   raytrace_instruction_set(avx2 8 -march=x86-64-v3 -mtune=znver3 ${wide_copies} -DHWY_COMPILE_ONLY_STATIC)
   raytrace_instruction_set(sse4 4 -march=x86-64-v2 -DHWY_COMPILE_ONLY_STATIC)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  raytrace_instruction_set(neon 4 -DHWY_COMPILE_ONLY_STATIC)
+  # The last flag turns off Highway's own dispatch, for which version 1.0.3 demands the optional crypto extension.
+  raytrace_instruction_set(neon 4 -DHWY_COMPILE_ONLY_STATIC -DTOOLCHAIN_MISS_SYS_AUXV_H)
 endif()
 raytrace_instruction_set(scalar 1 -DHWY_COMPILE_ONLY_SCALAR)

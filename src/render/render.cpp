@@ -1,6 +1,7 @@
 #include "raytrace/render/render.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/task_arena.h>
 

@@ -171,9 +171,8 @@ bool Options::wants_guides() const {
   return denoise || std::ranges::any_of(passes, needs_guides, &PassFile::pass);
 }
 
-Options parse_options(int argc, const char* const* argv) {
-  Options options;
-  CLI::App app("Draws scene files, meshes and molecules as images.", "raytrace");
+void define_options(CLI::App& app, Options& options) {
+  app.name("raytrace")->description("Draws scene files, meshes and molecules as images.");
   app.footer(examples);
   app.set_version_flag("--version", version, "Print the version and the instruction sets");
   app.add_option("SCENE", options.inputs, "Scene, mesh or particle files; - is standard input")
@@ -182,6 +181,12 @@ Options parse_options(int argc, const char* const* argv) {
   add_picture({app, "Picture (these override the scene)"}, options);
   add_batches({app, "Batches"}, options);
   add_running({app, "Running"}, options);
+}
+
+Options parse_options(int argc, const char* const* argv) {
+  Options options;
+  CLI::App app;
+  define_options(app, options);
   try {
     app.parse(argc, argv);
     refuse_conflicts(app);

@@ -10,6 +10,10 @@
 #include "raytrace/scene/scene.hpp"
 #include "system/descriptor.hpp"
 
+namespace CLI {
+class App;
+}
+
 namespace raytrace::cli {
 
 /// The most images that one command draws.
@@ -79,6 +83,9 @@ struct Options {
   /// Whether the film needs `RenderOptions::guides`.
   bool wants_guides() const;
 };
+
+/// The one list of options, from which the man page and the shells' completions are made too.
+void define_options(CLI::App& app, Options& options);
 
 /// Throws UsageError.
 Options parse_options(int argc, const char* const* argv);
