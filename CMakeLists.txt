@@ -11,15 +11,20 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/scripts/cmake")
 
 option(BUILD_TESTING "Build the tests" ON)
+option(RAYTRACE_SLOW_TESTS "Run the test cases tagged [slow] too" ON)
 option(RAYTRACE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # the installed program finds libraries that are outside the system's folders
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${RAYTRACE_WERROR}>:-Werror> -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict) # it misfires on "text" + std::string
 endif()
 
 add_subdirectory(src)
+include(scripts/install/install.cmake)
+include(scripts/install/debian.cmake)
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs whichever Debian or Ubuntu packages in the given lists are missing, and says so first.
+# Installs whichever Debian or Ubuntu packages in the given lists are missing, and says so first. The list
+# `-`, or none, is standard input.
 set -eu
 
 if ! command -v dpkg-query >/dev/null; then

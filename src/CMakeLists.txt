@@ -1,6 +1,7 @@
 # The library is one static part for each folder, so that the links spell out who may use whom.
 add_library(raytrace_library INTERFACE)
 add_library(raytrace::raytrace ALIAS raytrace_library)
+target_compile_features(raytrace_library INTERFACE cxx_std_20)
 
 # raytrace_part(NAME [SOURCE...]) builds the sources, or else all of the current folder's, as raytrace_NAME.
 function(raytrace_part name)
@@ -10,7 +11,9 @@ function(raytrace_part name)
   endif()
   add_library(raytrace_${name} STATIC ${sources})
   target_include_directories(raytrace_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-  target_link_libraries(raytrace_library INTERFACE raytrace_${name})
+  if(NOT name MATCHES "^cli") # the program's own code takes over signals and ends the process
+    set_property(TARGET raytrace_library APPEND PROPERTY INTERFACE_LINK_LIBRARIES raytrace_${name})
+  endif()
 endfunction()
 
 find_package(glm REQUIRED)

@@ -8,12 +8,16 @@ target_compile_definitions(test_support PUBLIC RAYTRACE_SOURCE_DIR="${PROJECT_SO
 add_compile_options(-O0)
 target_compile_options(test_support PRIVATE -O0)
 
+if(NOT RAYTRACE_SLOW_TESTS)
+  set(wanted_cases "~[slow]~[.]")
+endif()
+
 # raytrace_tests(NAME LIBRARY...) builds the current folder's tests as NAME_tests.
 function(raytrace_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
-  add_test(NAME ${name} COMMAND ${name}_tests)
+  add_test(NAME ${name} COMMAND ${name}_tests ${wanted_cases})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
 

@@ -1,0 +1,11 @@
+// The library's public interface. These headers, and those that they include, are the ones installed.
+#pragma once
+
+#include "raytrace/base/error.hpp"
+#include "raytrace/formats/text/load.hpp"
+#include "raytrace/image/denoise.hpp"
+#include "raytrace/image/encode.hpp"
+#include "raytrace/image/exposure.hpp"
+#include "raytrace/render/render.hpp"
+#include "raytrace/scene/defaults.hpp"
+#include "raytrace/scene/scene.hpp"
