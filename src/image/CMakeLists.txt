@@ -1,8 +1,10 @@
 find_package(ISAL REQUIRED)
 find_package(Stb REQUIRED)
+find_library(JPEG_LIBRARY NAMES libjpeg.a jpeg) # a shared library would cost every run start-up time
+find_package(JPEG REQUIRED)
 
 raytrace_part(image)
-target_link_libraries(raytrace_image PUBLIC raytrace_base PRIVATE ISAL::isal Stb::stb raytrace_tinyexr)
+target_link_libraries(raytrace_image PUBLIC raytrace_base PRIVATE ISAL::isal Stb::stb JPEG::JPEG)
 # GCC vectorises a choice between floats only if neither side may trap.
 target_compile_options(raytrace_image PRIVATE -fno-trapping-math)
 

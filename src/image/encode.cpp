@@ -14,14 +14,13 @@ namespace {
 
 void check_size(ImageFormat format, int width, int height) {
   // stb counts an image's bytes, up to four for each pixel, in an int.
-  constexpr std::int64_t most_stb_pixels = 400'000'000;
+  constexpr std::int64_t most_png_pixels = 400'000'000;
   constexpr int longest_jpeg_side = 65'500;  // the format has 16 bits, and libjpeg reads no more than this
-  const bool through_stb = format != ImageFormat::pfm && format != ImageFormat::exr;
   if (width < 1 || height < 1) throw Error(fmt::format("an image of {}x{} has no pixels", width, height));
-  if (through_stb && std::int64_t{width} * height > most_stb_pixels) {
+  if (format == ImageFormat::png && std::int64_t{width} * height > most_png_pixels) {
     throw Error(
-        fmt::format("{}x{} is more than the {} million pixels that {} output can have; use .exr or .pfm",
-                    width, height, most_stb_pixels / 1'000'000, name_of(format)));
+        fmt::format("{}x{} is more than the {} million pixels that PNG output can have; use .exr or .pfm",
+                    width, height, most_png_pixels / 1'000'000));
   }
   if (format == ImageFormat::jpeg && std::max(width, height) > longest_jpeg_side) {
     throw Error(fmt::format("{}x{} is more than the {} pixels a side that JPEG can hold; use .png", width,

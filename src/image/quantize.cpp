@@ -1,8 +1,5 @@
 #include "quantize.hpp"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -40,24 +37,6 @@ void read_levels(const RowSource& source, int y, Row& row, Levels& levels) {
   }
 }
 
-/// What to add to a level before rounding it down. Bayer's matrix repeats, so it compresses well.
-class Dither {
- public:
-  Dither(int width, bool enabled) {
-    constexpr int order[period][period] = {{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
-    for (int y = 0; y < period; ++y) {
-      rows_[y].resize(width, 0.5F);
-      for (int x = 0; enabled && x < width; ++x) rows_[y][x] = (order[y][x % period] + 0.5F) / 16;
-    }
-  }
-
-  const float* row(int y) const { return rows_[y % period].data(); }
-
- private:
-  static constexpr int period = 4;
-  std::array<std::vector<float>, period> rows_;
-};
-
 /// Only a gentle slope shows bands. Flat areas, edges and noise are rounded plainly.
 RAYTRACE_WIDE_LOOPS void round_levels(const float* levels, const float* above, const float* dither, int width,
                                       std::uint8_t* codes) {
@@ -90,29 +69,34 @@ RAYTRACE_WIDE_LOOPS void interleave(const std::uint8_t* codes, std::size_t width
 
 }  // namespace
 
-BigVector<std::uint8_t> quantize(const RowSource& source) {
-  const std::size_t stride = static_cast<std::size_t>(source.width) * source.channels();
-  auto pixels = room_for<std::uint8_t>(stride * source.height);
-  const Dither dither(source.width, source.is_color);
-  constexpr int band_rows = 48;  // each band works out one row more than it writes
-  tbb::parallel_for(tbb::blocked_range<int>(0, source.height, band_rows), [&](const auto& band) {
-    Row row(source.width);
-    Levels levels;
-    Levels above;
-    std::vector<std::uint8_t> codes(stride);
-    // The top row has none above it, and takes the one below.
-    read_levels(source, band.begin() > 0 ? band.begin() - 1 : std::min(1, source.height - 1), row, above);
-    for (int y = band.begin(); y < band.end(); ++y) {
-      read_levels(source, y, row, levels);
-      for (int c = 0; c < source.channels(); ++c) {
-        round_levels(levels[c].data(), above[c].data(), dither.row(y), source.width,
-                     &codes[c * source.width]);
-      }
-      interleave(codes.data(), source.width, source.has_alpha, &pixels[y * stride]);
-      std::swap(levels, above);
+Quantizer::Quantizer(const RowSource& source) : source_(source) {
+  // Bayer's matrix repeats, so it compresses well.
+  constexpr int order[dither_period][dither_period] = {
+      {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
+  for (int y = 0; y < dither_period; ++y) {
+    dither_[y].resize(source.width, 0.5F);
+    if (!source.is_color) continue;
+    for (int x = 0; x < source.width; ++x) dither_[y][x] = (order[y][x % dither_period] + 0.5F) / 16;
+  }
+}
+
+void Quantizer::fill(int first, int last, std::uint8_t* pixels) const {
+  const int width = source_.width;
+  Row row(width);
+  Levels levels;
+  Levels above;
+  std::vector<std::uint8_t> codes(row_bytes());
+  // The top row has none above it, and takes the one below.
+  read_levels(source_, first > 0 ? first - 1 : std::min(1, source_.height - 1), row, above);
+  for (int y = first; y < last; ++y) {
+    read_levels(source_, y, row, levels);
+    for (int c = 0; c < source_.channels(); ++c) {
+      round_levels(levels[c].data(), above[c].data(), dither_[y % dither_period].data(), width,
+                   &codes[c * width]);
     }
-  });
-  return pixels;
+    interleave(codes.data(), width, source_.has_alpha, pixels + (y - first) * row_bytes());
+    std::swap(levels, above);
+  }
 }
 
 }  // namespace raytrace

@@ -64,6 +64,7 @@ void clamp_layer(ColorRow& color, const float* cover) {
   }
 }
 
+/// Clang can call a function with several versions only from its own file.
 RAYTRACE_WIDE_LOOPS void map_by_kind(ToneMap tone_map, ColorRow& color, const float* cover) {
   switch (tone_map) {
     case ToneMap::none: return clamp_layer(color, cover);

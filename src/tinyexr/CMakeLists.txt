@@ -1,4 +1,4 @@
-# tinyexr, compiled from its installed header for the reader and the writer of EXR files. Its shared library
+# tinyexr, compiled from its installed header for the reader of EXR files. Its shared library
 # and the zlib behind it would cost every run start-up time.
 find_path(TinyEXR_INCLUDE_DIR tinyexr.h REQUIRED)
 set(ZLIB_USE_STATIC_LIBS ON)

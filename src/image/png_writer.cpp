@@ -1,15 +1,14 @@
-// PNG, JPEG and Radiance HDR, through stb_image_write.
+// PNG, through stb_image_write with ISA-L as its compressor.
 #include <isa-l/crc.h>
 
-#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <new>
 #include <string_view>
 
 #include "deflate.hpp"
-#include "for_each_row.hpp"
 #include "quantize.hpp"
+#include "raytrace/base/parallel.hpp"
 #include "writers.hpp"
 
 namespace raytrace {
@@ -38,14 +37,11 @@ void free_block(void* memory) noexcept {
 }
 
 unsigned char* compress_block(const unsigned char* data, int size, int* compressed_size, int /*level*/) try {
-  const auto pieces = deflate_in_pieces({data, static_cast<std::size_t>(size)});
-  *compressed_size = 0;
-  for (const auto& piece : pieces) *compressed_size += static_cast<int>(piece.size());
-  auto* block = static_cast<unsigned char*>(allocate_block(*compressed_size));
-  if (block == nullptr) return nullptr;
-  unsigned char* end = block;
-  for (const auto& piece : pieces) end = std::copy(piece.begin(), piece.end(), end);
-  return block;
+  const ZlibStream stream({data, static_cast<std::size_t>(size)});
+  *compressed_size = static_cast<int>(stream.size());
+  void* block = allocate_block(stream.size());
+  if (block != nullptr) stream.copy_to(block);
+  return static_cast<unsigned char*>(block);
 } catch (const std::bad_alloc&) {
   return nullptr;
 }
@@ -65,9 +61,15 @@ unsigned char* compress_block(const unsigned char* data, int size, int* compress
 namespace raytrace {
 namespace {
 
-void append_to(void* file, void* data, int size) {
-  auto& bytes = *static_cast<FileBytes*>(file);
-  bytes.insert(bytes.end(), static_cast<char*>(data), static_cast<char*>(data) + size);
+BigVector<std::uint8_t> quantize(const RowSource& source) {
+  constexpr int band_rows = 48;
+  const Quantizer quantizer(source);
+  auto pixels = room_for<std::uint8_t>(quantizer.row_bytes() * source.height);
+  const auto fill = [&](int first, int last) {
+    quantizer.fill(first, last, &pixels[first * quantizer.row_bytes()]);
+  };
+  in_parallel(source.height, fill, band_rows);
+  return pixels;
 }
 
 }  // namespace
@@ -91,27 +93,6 @@ FileBytes write_png(const RowSource& source) {
   std::memcpy(file.data(), png.get(), header_size);
   extra.copy(file.data() + header_size, extra.size());
   std::memcpy(file.data() + header_size + extra.size(), png.get() + header_size, size - header_size);
-  return file;
-}
-
-FileBytes write_jpeg(const RowSource& source) {
-  constexpr int quality = 95;  // above 90, stb keeps colour at full resolution
-  FileBytes file;
-  stbi_write_jpg_to_func(append_to, &file, source.width, source.height, 3, quantize(source).data(), quality);
-  return file;
-}
-
-FileBytes write_hdr(const RowSource& source) {
-  constexpr float largest = 1e38F;  // what the shared exponent holds
-  const std::size_t stride = std::size_t{3} * source.width;
-  BigVector<float> pixels(stride * source.height);
-  for_each_row(source, [&](int y, const Row& row) {
-    for (int x = 0; x < source.width; ++x) {
-      for (int c = 0; c < 3; ++c) pixels[y * stride + 3 * x + c] = bounded(row.color[c][x], 0, largest);
-    }
-  });
-  FileBytes file;
-  stbi_write_hdr_to_func(append_to, &file, source.width, source.height, 3, pixels.data());
   return file;
 }
 
