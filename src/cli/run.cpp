@@ -7,30 +7,29 @@
 #include "jobs/batch.hpp"
 #include "jobs/merge.hpp"
 #include "jobs/watch.hpp"
+#include "system/exhaustion.hpp"
 #include "system/signals.hpp"
 
 namespace raytrace::cli {
 namespace {
 
-[[noreturn]] void end_with(ExitStatus status) { end_process(static_cast<int>(status)); }
-
 [[noreturn]] void end_with_failure(Console& console) {
   const Failure failure = current_failure();
   console.error(failure);
-  end_with(failure.status);
+  end_process(failure.status);
 }
 
 /// Ends the process while the batch's memory and the threads are still in place.
 [[noreturn]] void work(const Options& options, Console& console) {
   // Worker threads start on the first task, so this one has them ready by the time that the scene is read.
   tbb::task_group alarm;
-  alarm.run([] {});
   try {
+    alarm.run([] {});
     const Plan plan(options);
-    if (options.merge) end_with(merge(options, plan, console));
+    if (options.merge) end_process(merge(options, plan, console));
     if (options.watch) watch(options, plan, console);
     Batch batch(options, plan, console);
-    end_with(batch.run(plan.share()));
+    end_process(batch.run(plan.share()));
   } catch (const std::exception&) {
     end_with_failure(console);
   }
@@ -40,12 +39,13 @@ namespace {
 
 void run(int argc, const char* const* argv) {
   try {
+    prepare_for_exhaustion();
     handle_signals();
     const Options options = parse_options(argc, argv);
     Console console(options.quiet);
     if (!options.answer.empty()) {
       console.answer(options.answer);
-      end_with(ExitStatus::success);
+      end_process(ExitStatus::success);
     }
     if (options.threads) {
       const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, *options.threads);

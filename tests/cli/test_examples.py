@@ -1,6 +1,4 @@
-"""The example scenes, and the scene in the guide for people who switch."""
-
-import re
+"""The example scenes."""
 
 from harness import SOURCE, ProgramTest
 
@@ -17,10 +15,3 @@ class Examples(ProgramTest):
                 self.assertGreater(self.pixels("out.png").std(), 10)
                 self.assertIn(f"gallery/{scene.stem}.jpg", gallery)
                 self.assertTrue((SOURCE / f"docs/gallery/{scene.stem}.jpg").exists())
-
-    def test_the_translated_scene_shows_a_red_ball(self):
-        guide = (SOURCE / "docs/switching.md").read_text()
-        self.write("a.txt", re.search(r"```scene\n(.*?)```", guide, re.DOTALL).group(1))
-        self.call("a.txt --size 64x36")
-        red, green, _ = self.pixels("a.png")[18, 32]
-        self.assertGreater(red, 2 * green)

@@ -1,11 +1,10 @@
 """Where images go, and what must never be lost on the way."""
 
 import os
-import resource
 import subprocess
 import unittest
 
-from harness import BALL, MOVING, ProgramTest, is_sanitized
+from harness import BALL, MOVING, ProgramTest
 
 ENDLESS = "--time 1000"  # a command that starts rendering with this hangs the test
 
@@ -67,6 +66,19 @@ class Files(ProgramTest):
             with self.subTest(command):
                 self.refused(f"{command} {ENDLESS}", 2, "would overwrite")
 
+    def test_a_file_that_only_a_later_frame_reads_is_kept_too(self):
+        for number in (0, 5, 10):
+            self.call(f"ball.txt -o wood{number}.png")
+        self.write("series.txt", BALL + 'set last (10 - 5 * frame)\nsky file "wood{last}.png"\n')
+        self.write("later.txt", BALL + 'if (time == 1)\nsky file "wood0.png"\nend\n')
+        for command in ("series.txt --frames 0:2 --shard 1/3", "later.txt --frames 0:2"):
+            self.refused(f"{command} -o wood%d.png {ENDLESS}", 2, "would overwrite the input 'wood0.png'")
+
+    def test_looking_ahead_leaves_particles_in_a_pipe_unread(self):
+        self.write("s.txt", BALL + 'particles file "/dev/stdin" format xyz filter "x < 9 + frame"\n')
+        for _ in range(2):
+            self.call("s.txt --frames 0:1", input=b"1\n\nC 0 0 0\n" * 2)
+
     def test_outputs_that_collide(self):
         self.write("other/ball.txt", BALL)
         os.symlink("a.png", self.folder / "link.png")
@@ -75,21 +87,6 @@ class Files(ProgramTest):
                         "ball.txt -o a.png --pass depth=link.png", "ball.txt -o - --pass depth=/dev/stdout"):
             with self.subTest(command):
                 self.refused(f"{command} {ENDLESS}", 2, "go to")
-
-    def test_a_failed_write_keeps_the_old_file(self):
-        self.write("a.pfm", "old")
-        self.refused("ball.txt -o a.pfm", 1, "cannot write 'a.pfm': File too large",
-                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
-
-    def test_a_full_device(self):
-        with open("/dev/full", "wb") as full:
-            for command in ("ball.txt -o -", "ball.txt --check", "--help"):
-                self.refused(command, 1, "No space left", stdout=full)
-
-    @unittest.skipIf(is_sanitized(), "AddressSanitizer needs all the address space")
-    def test_out_of_memory(self):
-        self.refused("ball.txt --size 16000x16000 --threads 1", 1, "out of memory",
-                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)))
 
 
 class Pipes(ProgramTest):

@@ -135,6 +135,23 @@ class Options(ProgramTest):
             self.write("s.txt", scene.format(light * float(factor)))
             self.assertEqual(self.call("s.txt").stderr, "")
 
+    def test_a_camera_that_misses_the_shapes_gets_advice(self):
+        shapes = "image size 48 32\nsphere center 0 1 0 radius 1\nplane point 0 0 0 normal 0 1 0\n"
+        for light in ("", "sky color 0.4 0.5 0.9", "sun direction 0 1 0\nbackdrop color white"):
+            for camera, advice in (("from 0 2 6 at 0 20 10", "only the background"),
+                                   ("from 0 -2 6 at 0 1 0", "under a plane"), ("direction 0 -1 1", "under a plane")):
+                self.write("s.txt", f"{shapes}{light}\ncamera {camera}\n")
+                self.assertIn(advice, self.call("s.txt").stderr, light)
+
+    def test_unusual_views_get_no_advice(self):
+        below = "camera from 0 -2 6 at 0 1 0\nsphere center 0 1 0 radius 1\nplane point 0 0 0 normal 0 1 0"
+        for scene in ("", "sphere center 0 0 0 radius 1 color 0 0 0", "sphere center 0 0 0 radius 1 light 1",
+                      "image depth 0\nsphere center 0 0 0 radius 1", below + " material glass",
+                      below + "\nsphere center 0 -1 0 radius 0.5"):
+            for background in ("", "backdrop color skyblue"):
+                self.write("s.txt", f"image size 48 32\nsky color 0.4 0.5 0.9\n{background}\n{scene}\n")
+                self.assertEqual(self.call("s.txt").stderr, "", scene)
+
     def test_a_terminal_gets_a_progress_bar_but_no_image(self):
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)

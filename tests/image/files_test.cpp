@@ -3,6 +3,7 @@
 #include <tbb/task_arena.h>
 #include <zlib.h>
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -92,7 +93,8 @@ TEST_CASE("what a format cannot hold is refused before rendering") {
 }
 
 TEST_CASE("pictures of awkward sizes come back upright from each format") {
-  const auto [width, height] = GENERATE(table<int, int>({{1, 1}, {1, 70}, {70, 1}, {7, 5}, {411, 333}}));
+  const auto [width, height] =
+      GENERATE(table<int, int>({{1, 1}, {1, 70}, {70, 1}, {7, 5}, {411, 333}, {9, 64}, {9, 1100}}));
   const Film film = noisy_film(width, height, width);
   const auto same = [](float value) { return value; };
   CHECK(worst_error(film, round_trip(film), level_of) < 1);
@@ -100,6 +102,25 @@ TEST_CASE("pictures of awkward sizes come back upright from each format") {
   CHECK(worst_error(film, round_trip(film, {ImageFormat::hdr}), same) <= 1.0F / 128);
   CHECK(worst_error(film, round_trip(film, {ImageFormat::pfm}), same) == 0);
   CHECK(worst_error(film, round_trip(film, {ImageFormat::exr}), same) == 0);
+}
+
+TEST_CASE("an EXR keeps every bit, whether or not its blocks compress") {
+  std::mt19937 random(3);
+  const Film noise = [&] {
+    Film film = flat_film(50, 40, {});
+    for (int c = 0; c < 3; ++c) {
+      // With one bit of the exponent clear, they are all numbers.
+      for (float& value : film.plane(after(Channel::red, c))) {
+        value = std::bit_cast<float>(static_cast<std::uint32_t>(random()) & ~(1U << 23));
+      }
+    }
+    return film;
+  }();
+  const Film slope = grey_film(3000, 40, [](int x, int y) { return (x + y) / 1024.0F; });
+  const auto same = [](float value) { return value; };
+  CHECK(worst_error(noise, round_trip(noise, {ImageFormat::exr}), same) == 0);
+  CHECK(worst_error(slope, round_trip(slope, {ImageFormat::exr}), same) == 0);
+  CHECK(encode(slope, {ImageFormat::exr}).size() < encode(slope, {ImageFormat::pfm}).size() / 4);
 }
 
 TEST_CASE("a PNG is well formed, and only colour is marked as sRGB") {

@@ -1,10 +1,12 @@
 // The plain description of a picture. Readers validate it; the renderer trusts it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <glm/vec3.hpp>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "raytrace/scene/material.hpp"
@@ -13,6 +15,9 @@
 namespace raytrace {
 
 enum class Shading : std::uint8_t { recursive, path, classic };
+
+/// In the order of `Shading`.
+constexpr std::array<std::string_view, 3> shading_names{"recursive", "path", "classic"};
 
 struct ImageSettings {
   static constexpr int max_side = 65'535;

@@ -19,8 +19,6 @@ namespace raytrace::cli {
 /// The most images that one command draws.
 constexpr std::size_t max_images = 1'000'000;
 
-constexpr std::array<std::string_view, 3> shading_names{"recursive", "path", "classic"};
-
 struct Size {
   int width;
   int height;

@@ -4,71 +4,11 @@
 
 #include <filesystem>
 
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/particles/particles.hpp"
+#include "names.hpp"
+#include "raytrace/base/file_stamp.hpp"
 #include "system/failure.hpp"
-#include "system/file_stamp.hpp"
 
 namespace raytrace::cli {
-namespace {
-
-namespace fs = std::filesystem;
-
-constexpr std::string_view name_field = "{name}";
-
-bool has_extension(const fs::path& path, std::string_view extension) {
-  return lower_case(path.extension().native()) == extension;
-}
-
-/// In "T0.5", "run.100" and LAMMPS's "dump.melt", what follows the dot tells one file from the next.
-bool ends_in_format(const fs::path& path) {
-  const std::string extension = path.extension();
-  if (extension.find_first_of("0123456789") == 1) return false;
-  return !is_particle_file(path) || is_particle_file("any" + extension);
-}
-
-/// "water" for "data/water.xyz.gz".
-std::string name_of_scene(const std::string& input) {
-  if (input == standard_stream) return "stdin";
-  const fs::path path = has_extension(input, ".gz") ? fs::path(input).stem() : fs::path(input).filename();
-  return ends_in_format(path) ? path.stem() : path;
-}
-
-std::string extension_of(ImageFormat format) {
-  return format == ImageFormat::jpeg ? ".jpg" : "." + lower_case(name_of(format));
-}
-
-/// The format that a name's extension, or else `--format`, picks.
-ImageFormat format_for(const std::string& name, const Options& options, Pass pass) {
-  if (options.format && !fs::path(name).has_extension()) return *options.format;
-  ImageFormat format{};
-  try {
-    format = image_format_of(name);
-  } catch (const Error& error) {
-    if (options.format) return *options.format;
-    throw UsageError(error.what());
-  }
-  if (pass == Pass::picture && options.format && format != *options.format) {
-    throw UsageError(fmt::format("--format asks for {}, but '{}' names {}", name_of(*options.format), name,
-                                 name_of(format)));
-  }
-  return format;
-}
-
-/// The length of the `%d` or `%0Nd` that the text starts with, or 0.
-std::size_t frame_field_length(std::string_view text) {
-  if (text.starts_with("%d")) return 2;
-  return text.size() >= 4 && text.starts_with("%0") && text[2] >= '1' && text[2] <= '9' && text[3] == 'd' ? 4
-                                                                                                          : 0;
-}
-
-std::string with_percent_signs_doubled(std::string_view text) {
-  std::string doubled;
-  for (const char letter : text) doubled.append(letter == '%' ? 2 : 1, letter);
-  return doubled;
-}
-
-}  // namespace
 
 Plan::Plan(const Options& options)
     : options_(options),
@@ -94,46 +34,27 @@ Plan::Plan(const Options& options)
 /// An empty name stands for the current folder.
 Target Plan::pattern_for(std::string name, Pass pass) {
   const auto kind = name == standard_stream ? FileStamp::Kind::other : stamp_of(name).kind;
-  const bool makes_folder = name.ends_with('/');
-  if (name.empty() || makes_folder || kind == FileStamp::Kind::folder) {
-    std::string file(name_field);
-    if (pass != Pass::picture) file += fmt::format("_{}", pass_names[static_cast<int>(pass)]);
-    if (options_.frames) {
-      file += "_%04d";
-      name = with_percent_signs_doubled(name);
-    }
-    for (std::size_t scene = 0; makes_folder && scene < scenes_; ++scene) {
-      folders_.insert(expand(name, {.scene = scene, .targets = {}}));
-    }
-    name = (fs::path(name) / file).string() + extension_of(options_.format.value_or(ImageFormat::png));
-  }
-  if (!tile_shard_) return {name, pass, format_for(name, options_, pass)};
+  if (name.empty() || name.ends_with('/') || kind == FileStamp::Kind::folder) name = pattern_in(name, pass);
+  if (!tile_shard_) return {name, pass, format_for(name, options_.format, pass)};
 
   // Shards that are all given the picture's name must not write one file.
   if (kind != FileStamp::Kind::other && !has_extension(name, ".part")) {
-    name = fs::path(name).replace_extension().string() +
+    name = std::filesystem::path(name).replace_extension().string() +
            fmt::format(".{}-of-{}.part", tile_shard_->index + 1, tile_shard_->count);
   }
   return {name, pass, std::nullopt};
 }
 
-std::string Plan::expand(std::string_view pattern, const Job& job) const {
-  std::string name;
-  while (!pattern.empty()) {
-    std::size_t length = 1;
-    if (pattern.starts_with(name_field)) {
-      name += name_of_scene(options_.inputs[job.scene]);
-      length = name_field.size();
-    } else if (options_.frames && frame_field_length(pattern) > 0) {
-      length = frame_field_length(pattern);
-      name += fmt::format("{:0{}}", job.frame, length == 4 ? pattern[2] - '0' : 1);
-    } else {
-      name += pattern.front();
-      if (options_.frames && pattern.starts_with("%%")) length = 2;
-    }
-    pattern.remove_prefix(length);
+/// Also notes the folder, if it is to be made.
+std::string Plan::pattern_in(const std::string& folder, Pass pass) {
+  for (std::size_t scene = 0; folder.ends_with('/') && scene < scenes_; ++scene) {
+    folders_.insert(expand(folder, options_.inputs[scene], std::nullopt));
   }
-  return name;
+  std::string file(name_field);
+  if (pass != Pass::picture) file += fmt::format("_{}", pass_names[static_cast<int>(pass)]);
+  if (options_.frames) file += "_%04d";
+  file += extension_of(options_.format.value_or(ImageFormat::png));
+  return std::filesystem::path(options_.frames ? with_percent_signs_doubled(folder) : folder) / file;
 }
 
 Job Plan::operator[](std::size_t index) const {
@@ -141,15 +62,22 @@ Job Plan::operator[](std::size_t index) const {
   Job job{.scene = index / frames_, .targets = patterns_};
   if (options_.frames) job.frame = options_.frames->first + static_cast<int>(step);
   if (frames_ > 1) job.time = static_cast<double>(step) / static_cast<double>(frames_ - 1);
-  for (auto& target : job.targets) target.name = expand(target.name, job);
+  const auto frame = options_.frames ? std::optional(job.frame) : std::nullopt;
+  for (auto& target : job.targets) target.name = expand(target.name, options_.inputs[job.scene], frame);
   return job;
 }
 
-std::vector<std::size_t> Plan::share() const {
+bool Plan::takes(std::size_t index) const {
   // Taking turns spreads a costly stretch of a film over all the shards.
   const Shard shard = tile_shard_ ? Shard{} : options_.shard.value_or(Shard{});
+  return static_cast<int>(index % shard.count) == shard.index;
+}
+
+std::vector<std::size_t> Plan::share() const {
   std::vector<std::size_t> indices;
-  for (std::size_t index = shard.index; index < size(); index += shard.count) indices.push_back(index);
+  for (std::size_t index = 0; index < size(); ++index) {
+    if (takes(index)) indices.push_back(index);
+  }
   return indices;
 }
 

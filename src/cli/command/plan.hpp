@@ -37,7 +37,11 @@ class Plan {
   std::size_t size() const { return scenes_ * frames_; }
   Job operator[](std::size_t index) const;
 
-  /// The indices of the jobs that this shard takes.
+  std::size_t frames() const { return frames_; }
+
+  /// Whether this shard takes the job.
+  bool takes(std::size_t index) const;
+  /// The indices of all that it takes.
   std::vector<std::size_t> share() const;
 
   /// Set if this shard takes a share of one image's tiles, and writes a part.
@@ -48,7 +52,7 @@ class Plan {
 
  private:
   Target pattern_for(std::string name, Pass pass);
-  std::string expand(std::string_view pattern, const Job& job) const;
+  std::string pattern_in(const std::string& folder, Pass pass);
 
   const Options& options_;
   std::size_t scenes_;

@@ -79,16 +79,20 @@ void check_features(const Options& options, const Target& picture) {
   }
 }
 
-}  // namespace
-
-Preflight::Preflight(const Options& options, const Plan& plan) : plan_(&plan) {
-  if (options.check) return;
-  check_features(options, plan[0].picture());
+void make_folders(const Plan& plan) {
   for (const auto& folder : plan.folders()) {
     std::error_code problem;
     std::filesystem::create_directories(folder, problem);
     if (problem) fail_to("make the folder", folder, problem.value());
   }
+}
+
+}  // namespace
+
+Preflight::Preflight(const Options& options, const Plan& plan) : plan_(&plan) {
+  if (options.check) return;
+  check_features(options, plan[0].picture());
+  make_folders(plan);
 
   Claims claims(options);
   std::set<std::filesystem::path> proven_folders;
@@ -100,8 +104,9 @@ Preflight::Preflight(const Options& options, const Plan& plan) : plan_(&plan) {
       check_stream(destination, options);
       if (!skipped) check_writable(destination, proven_folders);
       claims.add(destination, job.scene, role);
-      if (!skipped && destination.stamp.kind == FileStamp::Kind::file)
-        existing_[destination.stamp.id] = index;
+      if (skipped || destination.stamp.kind != FileStamp::Kind::file) continue;
+      existing_[destination.stamp.id] = index;
+      overwrites_files_ |= plan.takes(index);
     }
   }
   for (const auto& input : options.inputs) {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "plan.hpp"
-#include "system/file_stamp.hpp"
+#include "raytrace/base/file_stamp.hpp"
 
 namespace raytrace::cli {
 
@@ -18,11 +18,13 @@ class Preflight {
   /// Throws UsageError if an output would overwrite this file.
   void protect(const std::filesystem::path& input, const FileStamp& stamp) const;
 
-  bool overwrites_files() const { return !existing_.empty(); }
+  /// Whether this shard would replace any file.
+  bool overwrites_files() const { return overwrites_files_; }
 
  private:
   const Plan* plan_;
   std::map<FileId, std::size_t> existing_;  ///< the files that outputs name, each with its job
+  bool overwrites_files_ = false;
 };
 
 /// Whether `--skip-existing` passes over it.

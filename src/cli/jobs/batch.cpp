@@ -39,6 +39,7 @@ Batch::Batch(const Options& options, const Plan& plan, Console& console, Loader:
         for (const auto& [path, stamp] : sources.files()) preflight_.protect(path, stamp);
       }) {
   if (options.inputs.size() > 1) survey_scenes();
+  if (plan.frames() > 1 && preflight_.overwrites_files()) survey_frames();
 }
 
 /// A later scene may read what an earlier one would overwrite, or be the only one to use a `-D`. Only
@@ -58,9 +59,33 @@ void Batch::survey_scenes() {
   if (all_loaded) refuse_unused_definitions();
 }
 
+/// Likewise a later frame may read what an earlier one would overwrite.
+void Batch::survey_frames() {
+  for (std::size_t first = 0; first < plan_.size(); first += plan_.frames()) {
+    for (std::size_t step = 0; step < plan_.frames(); ++step) {
+      if (!loader_.list_files(plan_[first + step])) break;
+    }
+  }
+}
+
 void Batch::refuse_unused_definitions() const {
   if (const auto name = loader_.unused_definition()) {
     throw UsageError(fmt::format("-D {0}: no scene sets or uses a variable '{0}'", *name));
+  }
+}
+
+void Batch::load(Work& work) {
+  const Job& job = work.job;
+  Loaded loaded = options_.check ? loader_.read(job.scene, job.frame, job.time) : loader_.load(job);
+  if (options_.inputs.size() == 1) refuse_unused_definitions();
+  if (waiting_.empty() && !options_.watch) loader_.forget_pipes();
+  work.outcome.size = {loaded.scene.image.width, loaded.scene.image.height};
+  if (options_.check) {
+    work.contents = contents_of(loaded.scene, loaded.report);
+    work.outcome.status = Outcome::Status::checked;
+  } else {
+    work.bytes = bytes_to_draw(loaded.scene);
+    work.loaded = std::move(loaded);
   }
 }
 
@@ -68,25 +93,15 @@ void Batch::refuse_unused_definitions() const {
 Batch::WorkPointer Batch::load_next() {
   if (waiting_.empty() || abandoned_ || stop_flag()) return nullptr;
   auto work = std::make_shared<Work>();
-  const Job& job = work->job = plan_[waiting_.front()];
+  work->job = plan_[waiting_.front()];
   waiting_ = waiting_.subspan(1);
   Outcome& outcome = work->outcome;
   const Stopwatch watch;
   try {
-    if (options_.skip_existing && !options_.check && is_drawn_already(job)) {
+    if (options_.skip_existing && !options_.check && is_drawn_already(work->job)) {
       outcome.status = Outcome::Status::skipped;
-      return work;
-    }
-    Loaded loaded = options_.check ? loader_.read(job.scene, job.frame, job.time) : loader_.load(job);
-    if (options_.inputs.size() == 1) refuse_unused_definitions();
-    if (waiting_.empty() && !options_.watch) loader_.forget_pipes();
-    outcome.size = {loaded.scene.image.width, loaded.scene.image.height};
-    if (options_.check) {
-      work->contents = contents_of(loaded.scene, loaded.report);
-      outcome.status = Outcome::Status::checked;
     } else {
-      work->bytes = bytes_to_draw(loaded.scene);
-      work->loaded = std::move(loaded);
+      load(*work);
     }
   } catch (const std::exception&) {
     outcome.fail();
@@ -131,7 +146,7 @@ Batch::WorkPointer Batch::run_wave(WorkPointer first, Reporter& reporter) {
   const std::size_t overlap = overlap_for(*first);
   WorkPointer next;
   // Without isolation, a thread that waits inside one image would start on another, and hold up the first.
-  const auto load = [&](tbb::flow_control& control) {
+  const auto take = [&](tbb::flow_control& control) {
     if (first) return std::exchange(first, nullptr);
     WorkPointer work = tbb::this_task_arena::isolate([&] { return load_next(); });
     if (work && work->loaded && overlap_for(*work) != overlap) next = std::exchange(work, nullptr);
@@ -145,7 +160,7 @@ Batch::WorkPointer Batch::run_wave(WorkPointer first, Reporter& reporter) {
   };
   const auto tell = [&](const WorkPointer& work) { report(*work, reporter); };
   tbb::parallel_pipeline(overlap,
-                         tbb::make_filter<void, WorkPointer>(tbb::filter_mode::serial_in_order, load) &
+                         tbb::make_filter<void, WorkPointer>(tbb::filter_mode::serial_in_order, take) &
                              tbb::make_filter<WorkPointer, WorkPointer>(tbb::filter_mode::parallel, render) &
                              tbb::make_filter<WorkPointer, void>(tbb::filter_mode::serial_in_order, tell));
   return next;

@@ -30,8 +30,10 @@ class Batch {
   using WorkPointer = std::shared_ptr<Work>;
 
   void survey_scenes();
+  void survey_frames();
   void refuse_unused_definitions() const;
 
+  void load(Work& work);
   WorkPointer load_next();
   std::size_t overlap_for(const Work& work) const;
   WorkPointer run_wave(WorkPointer first, Reporter& reporter);

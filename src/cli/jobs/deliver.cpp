@@ -41,17 +41,8 @@ void deliver_images(Film& film, const Job& job, const Finish& finish, Outcome& o
 
 void deliver_part(Render& render, const Job& job, const SnapshotLabel& label, Outcome& outcome) {
   const Stopwatch watch;
-  const auto write_to = [&](auto&& file) {
-    write_snapshot(label, render.film(), render.tile_states(), [&](auto bytes) { file.write(bytes); });
-  };
-  const Destination destination = find_destination(job.picture().name);
-  if (destination.is_stream()) {
-    write_to(open_stream(destination));  // a part is its command's only output, and need not wait its turn
-  } else {
-    OutputFile file(destination);
-    write_to(file);
-    file.commit(Effort::great);
-  }
+  // A part is its command's only output, so in a stream it need not wait its turn.
+  write_snapshot(label, render, find_destination(job.picture().name));
   outcome.costs.seconds[Costs::write] += watch.seconds();
 }
 

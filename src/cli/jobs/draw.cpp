@@ -1,27 +1,14 @@
 #include "draw.hpp"
 
-#include <algorithm>
-#include <limits>
+#include <cmath>
 
 #include "deliver.hpp"
 #include "report/hint.hpp"
-#include "saving/checkpoint.hpp"
 #include "system/signals.hpp"
+#include "trace.hpp"
 
 namespace raytrace::cli {
 namespace {
-
-constexpr double never = std::numeric_limits<double>::infinity();
-/// A render that is interrupted sooner leaves no files.
-constexpr double least_seconds_to_save = 0.2;
-/// Nor is a checkpoint written for one that will end sooner.
-constexpr double least_seconds_left = 1;
-
-/// The seconds until the next checkpoint. Saving takes at most a hundredth of the time, and a long render
-/// spares the disk by saving only once a minute.
-double checkpoint_interval(double seconds_so_far, double seconds_to_save) {
-  return std::max(std::clamp(seconds_so_far / 4, 2.0, 60.0), 100 * seconds_to_save);
-}
 
 RenderOptions render_options(const Options& options, const std::optional<Shard>& tile_shard, float exposure) {
   const Shard shard = tile_shard.value_or(Shard{});
@@ -35,86 +22,79 @@ RenderOptions render_options(const Options& options, const std::optional<Shard>&
           .shard_count = shard.count};
 }
 
-/// Runs the render, with pauses for checkpoints. Returns false if it was stopped.
-bool trace(Render& render, double time_limit, Checkpoint& checkpoint, Console& console, double& progress) {
-  const double before = checkpoint.resume(render);
-  const Stopwatch watch;
-  const auto seconds = [&] { return before + watch.seconds(); };
+/// The output that a checkpoint may be kept beside.
+std::optional<std::string> resumable_output(const Options& options, const Job& job) {
+  const std::string& name = job.picture().name;
+  return options.watch || find_destination(name).is_stream() ? std::nullopt : std::optional(name);
+}
 
-  bool catching_up = before > 0;
-  RunControl control{.deadline = {}, .stop = &stop_flag(), .progress = [&](double share) {
-                       share = std::clamp(std::max(share, seconds() / time_limit), progress, 1.0);
-                       console.advance(share - std::exchange(progress, share),
-                                       !std::exchange(catching_up, false));
-                     }};
-  for (double saving = 0;;) {
-    const double due = checkpoint.is_kept() ? seconds() + checkpoint_interval(seconds(), saving) : never;
-    const double pause = std::min(due, time_limit);
-    control.deadline = pause == never ? std::nullopt : std::optional(watch.at(pause - before));
-    if (render.run(control)) return true;
-    if (stop_flag()) {
-      if (seconds() >= least_seconds_to_save) checkpoint.save_interrupted(render, seconds());
-      return false;
-    }
-    if (seconds() >= time_limit) return true;
-    if (seconds() * (1 - progress) < least_seconds_left * progress) continue;
-    const Stopwatch saving_watch;
-    checkpoint.save(render, seconds());
-    saving = saving_watch.seconds();
+/// An automatic exposure is measured from samples, which differ a little between releases and machines. A
+/// render that goes on from a checkpoint keeps the one that it began with.
+float exposure_for(const Options& options, const Job& job, const Loaded& loaded) {
+  constexpr float meter_noise = 0.25F;  // stops
+  const auto output = options.automatic_exposure ? resumable_output(options, job) : std::nullopt;
+  const auto saved = output ? label_of_checkpoint(*output) : std::nullopt;
+  if (!saved) return loaded.exposure;
+  const float exposure = saved->finish.exposure;
+  const bool is_same_render = std::abs(exposure - loaded.exposure) < meter_noise &&
+                              Fingerprint(options, job, loaded, exposure).value() == saved->fingerprint;
+  return is_same_render ? exposure : loaded.exposure;
+}
+
+void check_targets(const Job& job, const Finish& finish, Size size) {
+  for (const Target& target : job.targets) {
+    if (target.format) check_output(output_for(target, finish), size.width, size.height);
   }
 }
 
-std::uint64_t required_value(Fingerprint& fingerprint) {
+SnapshotLabel part_label(SnapshotLabel label, Fingerprint& fingerprint) {
   const auto value = fingerprint.value();
   if (!value)
     throw Error("a part cannot be made from files that are pipes or that change while they are read");
-  return *value;
+  label.kind = SnapshotLabel::Kind::part;
+  label.fingerprint = *value;
+  return label;
+}
+
+void count_work(Render& render, int shard_count, Costs& costs) {
+  costs.counts = render.counts();
+  costs.pixels = static_cast<double>(render.film().width()) * render.film().height() / shard_count;
+  costs.instruction_set = render.instruction_set();
 }
 
 }  // namespace
 
 void draw(const Options& options, const std::optional<Shard>& tile_shard, const Job& job, Loaded loaded,
           Console& console, Outcome& outcome) {
-  const RenderOptions settings = render_options(options, tile_shard, loaded.exposure);
-  const Finish finish{loaded.exposure, options.tone_map.value_or(ToneMap::none), options.alpha,
-                      options.denoise};
-  const auto [width, height] = outcome.size;
-  for (const Target& target : job.targets) {
-    if (target.format) check_output(output_for(target, finish), width, height);
-  }
+  const Finish finish{exposure_for(options, job, loaded), options.tone_map.value_or(ToneMap::none),
+                      options.alpha, options.denoise};
+  check_targets(job, finish, outcome.size);
+  const RenderOptions settings = render_options(options, tile_shard, finish.exposure);
+  Fingerprint fingerprint(options, job, loaded, finish.exposure);
+  const SnapshotLabel label{.shard = settings.shard, .shard_count = settings.shard_count, .finish = finish};
+  Checkpoint checkpoint(resumable_output(options, job), label, fingerprint, console);
+  const auto part = tile_shard ? std::optional(part_label(label, fingerprint)) : std::nullopt;
 
-  Fingerprint fingerprint(options, job, loaded, settings);
-  SnapshotLabel label{.shard = settings.shard, .shard_count = settings.shard_count, .finish = finish};
-  const std::string& name = job.picture().name;
-  const bool can_resume = !options.watch && !find_destination(name).is_stream();
-  Checkpoint checkpoint(can_resume ? std::optional(name) : std::nullopt, label, fingerprint, console);
-  if (tile_shard) {
-    label.kind = SnapshotLabel::Kind::part;
-    label.fingerprint = required_value(fingerprint);
-  }
-
-  Costs& costs = outcome.costs;
   Stopwatch watch;
-  const Lighting lighting(loaded.scene);
+  const SceneFacts facts(loaded.scene);
   Render render(std::move(loaded.scene), settings);
-  costs.seconds[Costs::build] = watch.lap();
+  outcome.costs.seconds[Costs::build] = watch.lap();
 
   const Grace grace;
-  if (!trace(render, options.seconds.value_or(never), checkpoint, console, outcome.progress)) return;
-  costs.seconds[Costs::trace] = watch.lap();
-  costs.counts = render.counts();
-  costs.pixels = static_cast<double>(width) * height / settings.shard_count;
-  costs.instruction_set = render.instruction_set();
+  if (!trace(render, options.seconds, checkpoint, console, outcome.progress)) return;
+  outcome.costs.seconds[Costs::trace] = watch.lap();
+  count_work(render, settings.shard_count, outcome.costs);
 
-  if (tile_shard) {
-    deliver_part(render, job, label, outcome);
+  if (part) {
+    deliver_part(render, job, *part, outcome);
   } else {
     deliver_images(render.film(), job, finish, outcome);
-    if (!options.quiet)
-      outcome.hint = brightness_hint(render.film(), output_for(job.picture(), finish), lighting);
   }
   checkpoint.remove();
   outcome.status = Outcome::Status::written;
+  if (part || options.quiet) return;
+  const auto counts = checkpoint.has_resumed() ? std::nullopt : std::optional(render.counts());
+  outcome.hint = hint_for(render.film(), output_for(job.picture(), finish), facts, counts);
 }
 
 }  // namespace raytrace::cli

@@ -78,13 +78,9 @@ const Loader::Piped* Loader::piped_text(std::size_t scene) {
   return &(piped_[scene] = std::move(piped));
 }
 
-Loaded Loader::read(std::size_t scene, int frame, double time) {
+void Loader::read_into(Loaded& loaded, std::size_t scene, const LoadOptions& settings) {
   const std::string& name = options_.inputs[scene];
-  const bool is_first = !options_.frames || frame == options_.frames->first;
-  LoadOptions settings{options_.definitions, frame, time, options_.check && is_first};
-  if (anchor_ && anchor_->scene == scene) settings.first_of_series = anchor_->particle_series;
   const Piped* piped = piped_text(scene);
-  Loaded loaded;
   const auto start = std::chrono::system_clock::now();
   std::exception_ptr failure;
   try {
@@ -99,10 +95,29 @@ Loaded Loader::read(std::size_t scene, int frame, double time) {
   used_definitions_.merge(loaded.report.used_definitions);
   listener_(scene, loaded.sources);
   if (failure) std::rethrow_exception(failure);
-
   if (piped) loaded.piped_hash = piped->hash;
+}
+
+Loaded Loader::read(std::size_t scene, int frame, double time) {
+  const bool is_first = !options_.frames || frame == options_.frames->first;
+  LoadOptions settings{options_.definitions, frame, time, options_.check && is_first};
+  if (anchor_ && anchor_->scene == scene) settings.first_of_series = anchor_->particle_series;
+  Loaded loaded;
+  read_into(loaded, scene, settings);
   override_settings(loaded.scene.image, options_);
   return loaded;
+}
+
+bool Loader::list_files(const Job& job) {
+  Loaded loaded;
+  try {
+    read_into(
+        loaded, job.scene,
+        {.definitions = options_.definitions, .frame = job.frame, .time = job.time, .skip_particles = true});
+  } catch (const InputError&) {
+    return true;  // it is reported when its turn comes
+  }
+  return loaded.report.is_animated;
 }
 
 Loader::Anchor Loader::anchor_for(std::size_t scene) {

@@ -37,6 +37,10 @@ class Loader {
   /// Without them, and without any rendering.
   Loaded read(std::size_t scene, int frame, double time);
 
+  /// Only lets the listener hear of the job's files, and spares the reading of particles. Faults in the scene
+  /// are passed over. Returns whether another frame may read other files.
+  bool list_files(const Job& job);
+
   /// The first `-D` that none of the scenes read so far has.
   std::optional<std::string> unused_definition() const;
 
@@ -63,6 +67,7 @@ class Loader {
   };
 
   const Piped* piped_text(std::size_t scene);
+  void read_into(Loaded& loaded, std::size_t scene, const LoadOptions& settings);
   Anchor anchor_for(std::size_t scene);
 
   const Options& options_;

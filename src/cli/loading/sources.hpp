@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "system/file_stamp.hpp"
+#include "raytrace/base/file_stamp.hpp"
 
 namespace raytrace::cli {
 

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "raytrace/image/film.hpp"
 #include "raytrace/image/output.hpp"
+#include "raytrace/render/render.hpp"
 #include "raytrace/scene/scene.hpp"
 
 namespace raytrace::cli {
 
 /// What a hint needs to know of a scene that has since been given to the renderer.
-struct Lighting {
-  explicit Lighting(const Scene& scene);
+struct SceneFacts {
+  explicit SceneFacts(const Scene& scene);
 
   Shading shading;
   bool is_empty;
@@ -19,9 +21,12 @@ struct Lighting {
   bool has_point_lamps;
   bool has_suns;
   bool has_sky;
+  bool is_under_floor;  ///< the camera is behind an opaque plane, and the shapes are in front of it
 };
 
-/// Why the picture may be nearly all black or white, and what would mend it. Empty if it is neither.
-std::string brightness_hint(const Film& film, const Output& output, const Lighting& lighting);
+/// Why the picture may show next to nothing, and what would mend it. Empty if it looks fine.
+/// `counts` are of the whole picture, or unset.
+std::string hint_for(const Film& film, const Output& output, const SceneFacts& facts,
+                     const std::optional<RenderCounts>& counts);
 
 }  // namespace raytrace::cli

@@ -29,7 +29,7 @@ struct Costs {
 };
 
 /// Bytes that wait for their turn in a stream.
-struct Piped {
+struct StreamBytes {
   Destination destination;
   FileBytes bytes;
 };
@@ -42,8 +42,8 @@ struct Outcome {
   Failure failure;  ///< if it failed
   Size size{};
   Costs costs;
-  std::string hint;  ///< why the picture may be nearly black or white
-  std::vector<Piped> piped;
+  std::string hint;  ///< why the picture may show next to nothing
+  std::vector<StreamBytes> piped;
   double progress = 0;  ///< the share of the job that the progress bar has been told of
 
   /// Takes in the exception that is being handled.

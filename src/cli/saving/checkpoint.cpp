@@ -7,12 +7,27 @@
 #include "system/output_file.hpp"
 
 namespace raytrace::cli {
+namespace {
+
+std::string checkpoint_path(const std::string& output) { return output + ".checkpoint"; }
+
+}  // namespace
+
+std::optional<SnapshotLabel> label_of_checkpoint(const std::string& output) {
+  const std::string path = checkpoint_path(output);
+  if (stamp_of(path).kind != FileStamp::Kind::file) return std::nullopt;
+  try {
+    return Snapshot(path).label();
+  } catch (const Error&) {
+    return std::nullopt;  // `resume` says what is wrong with it
+  }
+}
 
 Checkpoint::Checkpoint(const std::optional<std::string>& output, SnapshotLabel label,
                        Fingerprint& fingerprint, Console& console)
     : is_kept_(output.has_value()), label_(label), fingerprint_(fingerprint), console_(console) {
   if (!output) return;
-  path_ = *output + ".checkpoint";
+  path_ = checkpoint_path(*output);
   partial_path_ = *output + ".partial.png";
 }
 
@@ -39,6 +54,7 @@ double Checkpoint::resume(Render& render) {
     }
     saved.copy_to(render.film(), render.tile_states());
     console_.tell(fmt::format("going on from '{}'", path_));
+    has_resumed_ = true;
     return label.seconds;
   } catch (const Error& error) {
     console_.warn(fmt::format("starting afresh: {}", error.what()));
@@ -53,27 +69,26 @@ void Checkpoint::save(Render& render, double seconds) {
     if (!fingerprint) throw Error("a file of the scene has changed since it was read, or is a pipe");
     label_.fingerprint = *fingerprint;
     label_.seconds = seconds;
-    OutputFile file(find_destination(path_));
-    write_snapshot(label_, render.film(), render.tile_states(), [&](auto bytes) { file.write(bytes); });
-    file.commit(Effort::great);
+    write_snapshot(label_, render, find_destination(path_));
     has_files_ = true;
-  } catch (const Error& error) {
-    give_up(error.what());
+  } catch (const std::exception&) {
+    give_up(current_message());
   }
 }
 
 void Checkpoint::save_interrupted(Render& render, double seconds) {
   if (partial_path_.empty()) return;
+  std::string message = "interrupted";
   try {
     const Finish& finish = label_.finish;
     const Output output{.exposure = finish.exposure, .tone_map = finish.tone_map, .alpha = finish.alpha};
     write_file(find_destination(partial_path_), encode(render.film(), output), Effort::slight);
-    save(render, seconds);
-    console_.warn(fmt::format("interrupted; '{}' shows the picture so far{}", partial_path_,
-                              is_kept() ? ", and the same command goes on from there" : ""));
-  } catch (const Error& error) {
-    console_.warn(error.what());
+    message += fmt::format("; '{}' shows the picture so far", partial_path_);
+  } catch (const std::exception&) {
+    console_.warn(current_message());
   }
+  save(render, seconds);
+  console_.warn(message + (is_kept() ? "; the same command goes on from here" : ""));
 }
 
 void Checkpoint::remove() {

@@ -9,6 +9,9 @@
 
 namespace raytrace::cli {
 
+/// Unset if the output has no checkpoint that can be read.
+std::optional<SnapshotLabel> label_of_checkpoint(const std::string& output);
+
 /// The two files beside an output that is not finished: OUT.checkpoint, from which the same command goes
 /// on, and OUT.partial.png to look at. Trouble with them is a warning, and never stops a render.
 class Checkpoint {
@@ -18,6 +21,7 @@ class Checkpoint {
              Console& console);
 
   bool is_kept() const { return is_kept_; }
+  bool has_resumed() const { return has_resumed_; }
 
   /// Fills the render from a checkpoint of the same film. Returns the seconds that went into it, or 0.
   double resume(Render& render);
@@ -34,6 +38,7 @@ class Checkpoint {
   std::string partial_path_;
   bool is_kept_;
   bool has_files_ = false;
+  bool has_resumed_ = false;
   SnapshotLabel label_;
   Fingerprint& fingerprint_;
   Console& console_;

@@ -12,6 +12,7 @@
 #include "command/options.hpp"
 #include "raytrace/base/error.hpp"
 #include "system/hash.hpp"
+#include "system/output_file.hpp"
 
 namespace raytrace::cli {
 namespace {
@@ -19,7 +20,8 @@ namespace {
 using Magic = std::array<char, 12>;
 
 constexpr Magic magic{'r', 'a', 'y', 't', 'r', 'a', 'c', 'e', 'f', 'i', 'l', 'm'};
-/// Raise it when the layout, the tiles or their sharing among shards changes.
+/// Raise it when the layout, the tiles or their sharing among shards changes, and go on reading the earlier
+/// versions: tests/cli/stored holds files of each.
 constexpr std::uint32_t format_version = 1;
 constexpr std::size_t piece_bytes = std::size_t{1} << 18;
 
@@ -69,7 +71,8 @@ bool starts_with_magic(Input& input) {
 bool is_in_range(const Header& header) {
   const auto is_side = [](int side) { return side >= 1 && side <= ImageSettings::max_side; };
   constexpr std::uint64_t colour = 0b111;
-  return is_side(header.width) && is_side(header.height) &&
+  return header.version >= 1 && std::isfinite(header.seconds) && header.seconds >= 0 &&
+         is_side(header.width) && is_side(header.height) &&
          std::int64_t{header.width} * header.height <= ImageSettings::max_pixels && header.shard >= 0 &&
          header.shard < header.shard_count && header.shard_count <= static_cast<int>(max_images) &&
          header.channels >> channel_count == 0 && (header.channels & colour) == colour &&
@@ -77,25 +80,37 @@ bool is_in_range(const Header& header) {
          header.kind <= static_cast<std::uint64_t>(SnapshotLabel::Kind::part);
 }
 
-}  // namespace
+Header header_for(const SnapshotLabel& label, const Film& film) {
+  return {.magic = magic,
+          .version = format_version,
+          .fingerprint = label.fingerprint,
+          .channels = film.channels().to_ullong(),
+          .seconds = label.seconds,
+          .width = film.width(),
+          .height = film.height(),
+          .shard = label.shard,
+          .shard_count = label.shard_count,
+          .exposure = label.finish.exposure,
+          .tone_map = static_cast<std::uint8_t>(label.finish.tone_map),
+          .alpha = label.finish.alpha,
+          .denoise = label.finish.denoise,
+          .backdrop = film.background_is_backdrop,
+          .kind = static_cast<std::uint64_t>(label.kind)};
+}
 
-void write_snapshot(const SnapshotLabel& label, const Film& film, std::span<const TileState> tiles,
-                    const std::function<void(std::span<const char>)>& write) {
-  const Header header{magic,
-                      format_version,
-                      label.fingerprint,
-                      film.channels().to_ullong(),
-                      label.seconds,
-                      film.width(),
-                      film.height(),
-                      label.shard,
-                      label.shard_count,
-                      label.finish.exposure,
-                      static_cast<std::uint8_t>(label.finish.tone_map),
-                      label.finish.alpha,
-                      label.finish.denoise,
-                      film.background_is_backdrop,
-                      static_cast<std::uint64_t>(label.kind)};
+SnapshotLabel label_of(const Header& header) {
+  return {.kind = static_cast<SnapshotLabel::Kind>(header.kind),
+          .fingerprint = header.fingerprint,
+          .shard = header.shard,
+          .shard_count = header.shard_count,
+          .seconds = header.seconds,
+          .finish = {header.exposure, static_cast<ToneMap>(header.tone_map), header.alpha != 0,
+                     header.denoise != 0}};
+}
+
+template <class File>
+void write_to(File& file, const SnapshotLabel& label, const Film& film, std::span<const TileState> tiles) {
+  const Header header = header_for(label, film);
   Hash checksum;
   std::vector<char> piece;
   const auto append = [&](const void* first, std::size_t bytes) {
@@ -103,7 +118,7 @@ void write_snapshot(const SnapshotLabel& label, const Film& film, std::span<cons
   };
   const auto flush = [&] {
     checksum.add_bytes(piece);
-    write(piece);
+    file.write(piece);
     piece.clear();
   };
   append(&header, sizeof header);
@@ -113,7 +128,19 @@ void write_snapshot(const SnapshotLabel& label, const Film& film, std::span<cons
     if (piece.size() >= piece_bytes) flush();
   });
   flush();
-  write(bytes_of(checksum.value()));
+  file.write(bytes_of(checksum.value()));
+}
+
+}  // namespace
+
+void write_snapshot(const SnapshotLabel& label, Render& render, const Destination& destination) {
+  if (destination.is_stream()) {
+    Descriptor stream = open_stream(destination);
+    return write_to(stream, label, render.film(), render.tile_states());
+  }
+  OutputFile file(destination);
+  write_to(file, label, render.film(), render.tile_states());
+  file.commit(Effort::great);
 }
 
 bool is_snapshot(const std::filesystem::path& path) {
@@ -130,15 +157,10 @@ Snapshot::Snapshot(const std::filesystem::path& path) : input_(path) {
   const std::string_view start = input_.peek(sizeof header);
   require(start.size() == sizeof header, "is cut off");
   std::memcpy(&header, start.data(), sizeof header);
-  require(header.version == format_version, "comes from another version of raytrace");
+  require(header.version <= format_version, "comes from a later release of raytrace");
   require(is_in_range(header), "is damaged");
 
-  label_ = {static_cast<SnapshotLabel::Kind>(header.kind),
-            header.fingerprint,
-            header.shard,
-            header.shard_count,
-            header.seconds,
-            {header.exposure, static_cast<ToneMap>(header.tone_map), header.alpha != 0, header.denoise != 0}};
+  label_ = label_of(header);
   width_ = header.width;
   height_ = header.height;
   channels_ = header.channels;

@@ -4,13 +4,13 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <span>
 #include <string_view>
 
 #include "finish.hpp"
 #include "raytrace/formats/input/input.hpp"
 #include "raytrace/render/render.hpp"
+#include "system/destination.hpp"
 
 namespace raytrace::cli {
 
@@ -25,9 +25,8 @@ struct SnapshotLabel {
   Finish finish;
 };
 
-/// Hands the bytes to `write` in pieces.
-void write_snapshot(const SnapshotLabel& label, const Film& film, std::span<const TileState> tiles,
-                    const std::function<void(std::span<const char>)>& write);
+/// To a file, which is replaced whole, or to a stream.
+void write_snapshot(const SnapshotLabel& label, Render& render, const Destination& destination);
 
 /// Whether the file starts as a snapshot of any version does.
 bool is_snapshot(const std::filesystem::path& path);

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "descriptor.hpp"
-#include "file_stamp.hpp"
+#include "raytrace/base/file_stamp.hpp"
 
 namespace raytrace::cli {
 

@@ -27,6 +27,8 @@ struct Failure {
 
 /// Describes the exception that is being handled.
 Failure current_failure();
+/// Only its message, which takes no memory and lasts while it is being handled.
+const char* current_message() noexcept;
 
 /// Throws an Error that reads "cannot ACTION 'PATH': CAUSE".
 [[noreturn]] void fail_to(std::string_view action, const std::filesystem::path& path, int cause = errno);

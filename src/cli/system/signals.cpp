@@ -56,9 +56,10 @@ std::atomic<bool>& stop_flag() { return stop; }
 Grace::Grace() { ++graces; }
 Grace::~Grace() { --graces; }
 
-void end_process(int status) {
+void end_process(ExitStatus status) {
   ending.lock();
-  std::_Exit(status);
+  abandon_output_files();
+  std::_Exit(static_cast<int>(status));
 }
 
 }  // namespace raytrace::cli

@@ -3,6 +3,8 @@
 
 #include <atomic>
 
+#include "failure.hpp"
+
 namespace raytrace::cli {
 
 /// Call it before any other thread starts. It also turns a closed pipe and a file size limit into failed
@@ -21,8 +23,8 @@ class Grace {
   Grace& operator=(const Grace&) = delete;
 };
 
-/// Ends the process with this status, or by a signal that has come. Nothing is torn down: the system
-/// takes back memory and threads faster.
-[[noreturn]] void end_process(int status);
+/// Ends the process with this status, or by a signal that has come. Temporary files are removed, but
+/// nothing is torn down: the system takes back memory and threads faster.
+[[noreturn]] void end_process(ExitStatus status);
 
 }  // namespace raytrace::cli

@@ -1,10 +1,10 @@
 #include "raytrace/formats/text/assets.hpp"
 
-#include <sys/stat.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <array>
+
+#include "raytrace/base/file_stamp.hpp"
 
 namespace raytrace {
 namespace {
@@ -12,23 +12,13 @@ namespace {
 /// How many scenes may pass without a file before it is let go.
 constexpr std::uint64_t idle_scenes = 3;
 
-/// Changes when the file is written, replaced, made or removed.
-using Stamp = std::array<std::int64_t, 5>;
-
-Stamp stamp_of(const std::filesystem::path& path) {
-  struct stat status {};
-  if (stat(path.c_str(), &status) != 0) return {};
-  return {static_cast<std::int64_t>(status.st_dev), static_cast<std::int64_t>(status.st_ino), status.st_size,
-          status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-}
-
 }  // namespace
 
 struct Assets::Entry {
   std::uint64_t last_scene = 0;  ///< guarded by the mutex of Assets; the rest by its own
   std::mutex mutex;
   std::shared_ptr<const void> value;
-  std::vector<std::pair<std::filesystem::path, Stamp>> files;  ///< itself first
+  std::vector<std::pair<std::filesystem::path, FileStamp>> files;  ///< itself first
 
   bool is_current() const {
     const auto unchanged = [](const auto& file) { return stamp_of(file.first) == file.second; };

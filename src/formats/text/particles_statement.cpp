@@ -114,6 +114,7 @@ class ParticleValues {
   void add(const std::filesystem::path& path, const Statement& s, Context& context, Camera* camera) {
     complete(s, context);
     const auto readings = readings_of(path, context);
+    if (context.options.skip_particles) return;
     const ParticleFile& file = readings->get(path, format_, columns_);
     const auto first_path = is_series ? join_series(path, context) : path;
     const auto first_readings = first_path == path ? readings : readings_of(first_path, context);

@@ -5,12 +5,12 @@ namespace raytrace::language {
 namespace {
 
 Shading read_shading(Statement& s) {
-  constexpr std::string_view names[] = {"recursive", "path", "classic"};
   const std::string_view word = s.word("recursive, path or classic");
-  for (const auto& name : names) {
-    if (same_word(word, name)) return static_cast<Shading>(&name - names);
+  for (const auto& name : shading_names) {
+    if (same_word(word, name)) return static_cast<Shading>(&name - shading_names.data());
   }
-  s.fail_value("'shading' is recursive, path or classic, not " + quote(word) + did_you_mean(word, names));
+  s.fail_value("'shading' is recursive, path or classic, not " + quote(word) +
+               did_you_mean(word, shading_names));
 }
 
 void read_size(Statement& s, ImageSettings& image) {

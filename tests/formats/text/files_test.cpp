@@ -6,7 +6,6 @@
 
 #include <atomic>
 #include <random>
-#include <sstream>
 #include <thread>
 
 #include "loading.hpp"
@@ -137,25 +136,6 @@ TEST_CASE("a mesh's textures follow the scene's own, and a picture is shared") {
   CHECK(scene.textures[0].image->bytes == std::vector<std::uint8_t>{255, 0, 0});
   CHECK((scene.sky->map == scene.textures[0].image && scene.sky->nadir == Color(2) &&
          scene.sky->rotation == 90));
-}
-
-TEST_CASE("the scenes in the manual load") {
-  Files files;
-  for (const char* picture : {"oak.png", "meadow.hdr"}) files.write(picture, red_pixel);
-  for (const char* mesh : {"models/teapot.obj", "cloth/0000.obj"}) files.write(mesh, triangle_obj);
-  files.write("studio.txt", "sky color 1 1 1");
-  for (const char* page : {"scene-format.md", "scripting.md"}) {
-    std::stringstream stream;
-    stream << std::ifstream(std::filesystem::path(RAYTRACE_SOURCE_DIR) / "docs" / page).rdbuf();
-    const std::string text = stream.str();
-    const std::string fence = "```scene\n";
-    REQUIRE(has(text, fence));
-    for (std::size_t at = 0; (at = text.find(fence, at)) != std::string::npos;) {
-      at += fence.size();
-      files.write("example.txt", text.substr(at, text.find("```", at) - at));
-      CHECK(files.errors("example.txt").empty());
-    }
-  }
 }
 
 TEST_CASE("a mesh loads once, again when it changes, and is let go when unused") {

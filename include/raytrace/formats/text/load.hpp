@@ -28,6 +28,7 @@ struct LoadOptions {
   /// `LoadReport::particle_series` of a film's first frame. Automatic colours and radii come from those
   /// files.
   std::vector<std::filesystem::path> first_of_series = {};
+  bool skip_particles = false;  ///< only name their files in the report; for learning what a frame reads
 };
 
 /// What a load met on its way. After a failed load it holds what was met until then.

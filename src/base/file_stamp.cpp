@@ -1,8 +1,8 @@
-#include "file_stamp.hpp"
+#include "raytrace/base/file_stamp.hpp"
 
 #include <sys/stat.h>
 
-namespace raytrace::cli {
+namespace raytrace {
 namespace {
 
 FileStamp stamp_from(const struct stat& status) {
@@ -26,4 +26,4 @@ FileStamp stamp_of(int descriptor) {
   return ::fstat(descriptor, &status) == 0 ? stamp_from(status) : FileStamp{};
 }
 
-}  // namespace raytrace::cli
+}  // namespace raytrace

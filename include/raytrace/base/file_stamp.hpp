@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <utility>
 
-namespace raytrace::cli {
+namespace raytrace {
 
 /// Device and inode, which are the same for every name of one file.
 using FileId = std::pair<std::uint64_t, std::uint64_t>;
@@ -24,4 +24,4 @@ struct FileStamp {
 FileStamp stamp_of(const std::filesystem::path& path);
 FileStamp stamp_of(int descriptor);
 
-}  // namespace raytrace::cli
+}  // namespace raytrace
