@@ -9,8 +9,6 @@ import unittest
 from harness import BALL, BINARY, PATIENCE, ProgramTest, cpu_seconds, is_sanitized
 from samples import sample_files
 
-MIB = 1 << 20
-
 
 def limited(kind, amount):
     return {"preexec_fn": lambda: resource.setrlimit(kind, (amount, amount))}
@@ -20,8 +18,8 @@ class StatedLimits(ProgramTest):
     def test_options_are_taken_up_to_the_limit_and_refused_past_it(self):
         for option, most, past in (("--size", "65535x1", "65536x1"), ("--size", "1x65535", "1x65536"),
                                    ("--size", "16384x16384", "16384x16385"), ("--samples", 1048576, 1048577),
-                                   ("--depth", 1000, 1001), ("--threads", 4096, 4097), ("--time", 1e7, 1e7 + 1),
-                                   ("--shard", "1/1000000", "1/1000001")):
+                                   ("--depth", 1000, 1001), ("--threads", 4096, 4097),
+                                   ("--time", 1e7, 1e7 + 1), ("--shard", "1/1000000", "1/1000001")):
             with self.subTest(f"{option} {past}"):
                 self.call(f"ball.txt --help {option} {most}")
                 self.refused(f"ball.txt {option} {past}", 2, option)
@@ -43,27 +41,31 @@ class StatedLimits(ProgramTest):
         self.assertIn("2147483647.png", self.names())
 
 
+def with_memory(mebibytes):
+    return limited(resource.RLIMIT_AS, mebibytes << 20)
+
+
 @unittest.skipIf(is_sanitized(), "AddressSanitizer needs all the address space")
 class Memory(ProgramTest):
     def test_the_largest_picture_under_4_gib(self):
         self.write("ball.png", "old")
-        self.refused("ball.txt --size 16384x16384", 1, "out of memory", **limited(resource.RLIMIT_AS, 4096 * MIB))
+        self.refused("ball.txt --size 16384x16384", 1, "out of memory", **with_memory(4096))
 
     def test_many_threads_fit_in_1_gib(self):
-        self.call("ball.txt --size 1000x1000 --samples 1 --threads 64", **limited(resource.RLIMIT_AS, 1024 * MIB))
+        self.call("ball.txt --size 1000x1000 --samples 1 --threads 64", **with_memory(1024))
 
-    def raise_the_limit_until_it_fits(self, command, output):
-        """Each step lets the program come a little further, so that memory runs out at one stage after another."""
+    def squeeze(self, command, output):
+        """Raises the limit until the command fits, so that memory runs out at one stage after another."""
         self.write(output, "old")
         messages = set()
-        for limit in range(16 * MIB, 512 * MIB, MIB):
+        for limit in range(16, 512):
             process = subprocess.run([BINARY, *command.split(), "-o", output], cwd=self.folder, text=True,
-                                     capture_output=True, timeout=PATIENCE, **limited(resource.RLIMIT_AS, limit))
+                                     capture_output=True, timeout=PATIENCE, **with_memory(limit))
             if process.returncode == 0:
                 return messages
             if process.returncode == 127 or "libgomp" in process.stderr:  # the libraries do not fit yet
                 continue
-            with self.subTest(f"{command} in {limit // MIB} MiB"):
+            with self.subTest(f"{command} in {limit} MiB"):
                 self.assertEqual(process.returncode, 1, process.stderr)
                 self.assertRegex(process.stderr, "error: .*out of memory")
                 self.assertEqual(self.read(output), b"old")
@@ -74,17 +76,17 @@ class Memory(ProgramTest):
     def test_every_stage_fails_with_a_message(self):
         for name, content in sample_files().items():
             self.write(name, content)
-        self.write("s.txt", BALL + 'mesh file "scan.ply.gz"\nparticles file "protein.pdb"\nsky file "meadow.hdr"\n'
-                   "for i 1 20000\nsphere center (i) 0 -9 radius 0.4\nend\n")
-        self.raise_the_limit_until_it_fits("s.txt --threads 2", "a.png")
+        self.write("s.txt", BALL + 'mesh file "scan.ply.gz"\nparticles file "protein.pdb"\n'
+                   'sky file "meadow.hdr"\nfor i 1 20000\nsphere center (i) 0 -9 radius 0.4\nend\n')
+        self.squeeze("s.txt --threads 2", "a.png")
         for name in ("a.png", "a.exr", "a.jpg", "a.hdr", "a.pfm"):
-            self.raise_the_limit_until_it_fits("ball.txt --size 2000x128 --samples 1 --depth 0 --threads 2", name)
-        self.raise_the_limit_until_it_fits("ball.txt --size 512x512 --samples 1 --threads 1 --shard 1/1", "a.part")
-        self.raise_the_limit_until_it_fits("--merge a.part --threads 1", "a.png")
+            self.squeeze("ball.txt --size 2000x128 --samples 1 --depth 0 --threads 2", name)
+        self.squeeze("ball.txt --size 512x512 --samples 1 --threads 1 --shard 1/1", "a.part")
+        self.squeeze("--merge a.part --threads 1", "a.png")
 
     def test_threads_that_cannot_start(self):
-        """TBB's workers start each other, so some of these failures are on threads where nothing can catch them."""
-        messages = self.raise_the_limit_until_it_fits("ball.txt --size 256x256 --threads 16", "a.png")
+        """TBB's workers start each other, so some fail on threads where nothing can catch that."""
+        messages = self.squeeze("ball.txt --size 256x256 --threads 16", "a.png")
         self.assertTrue(any("cannot start a thread" in message for message in messages))
 
 
@@ -128,8 +130,8 @@ class Disk(ProgramTest):
         mount = "mount -t tmpfs -o size=64k none disk"
 
         def with_small_disk(script):
-            return subprocess.run(["unshare", "--map-root-user", "--mount", "sh", "-c", f"{mount} && {script}", BINARY],
-                                  cwd=self.folder, capture_output=True, text=True, timeout=PATIENCE)
+            command = ["unshare", "--map-root-user", "--mount", "sh", "-c", f"{mount} && {script}", BINARY]
+            return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=PATIENCE)
 
         if with_small_disk("true").returncode != 0:
             self.skipTest("this user may not mount a file system of its own")

@@ -56,7 +56,7 @@ def identifier(words):
 
 
 class Reader(ProgramTest):
-    """Follows a page. Around an example it calls `before_PAGE_HEADING` and `after_PAGE_HEADING`, if they exist."""
+    """Follows a page. Around an example it calls any `before_PAGE_HEADING` and `after_PAGE_HEADING`."""
 
     def setUp(self):
         super().setUp()

@@ -139,7 +139,8 @@ class Options(ProgramTest):
         shapes = "image size 48 32\nsphere center 0 1 0 radius 1\nplane point 0 0 0 normal 0 1 0\n"
         for light in ("", "sky color 0.4 0.5 0.9", "sun direction 0 1 0\nbackdrop color white"):
             for camera, advice in (("from 0 2 6 at 0 20 10", "only the background"),
-                                   ("from 0 -2 6 at 0 1 0", "under a plane"), ("direction 0 -1 1", "under a plane")):
+                                   ("from 0 -2 6 at 0 1 0", "under a plane"),
+                                   ("direction 0 -1 1", "under a plane")):
                 self.write("s.txt", f"{shapes}{light}\ncamera {camera}\n")
                 self.assertIn(advice, self.call("s.txt").stderr, light)
 

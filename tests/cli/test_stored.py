@@ -1,7 +1,7 @@
 """Checkpoints and parts that earlier releases wrote still open.
 
-stored/N holds files in version N of the format, with the scene that they came from. Never write them again, and
-never edit the scene: a failure here means that users would lose their stored work.
+stored/N holds files in version N of the format, with the scene that they came from. Never write them again,
+and never edit the scene: a failure here means that users would lose their stored work.
 """
 
 import shutil
