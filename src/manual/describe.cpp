@@ -26,7 +26,7 @@ std::string words_for(const std::string& name) {
   const auto spaced = [](const auto& words) { return fmt::format("{}", fmt::join(words, " ")); };
   if (name == "--format") return spaced(format_names());
   if (name == "--pass") return spaced(pass_names) + " id";
-  if (name == "--shading") return spaced(cli::shading_names);
+  if (name == "--shading") return spaced(shading_names);
   if (name == "--tonemap") return spaced(tone_map_names);
   throw Error(fmt::format("{} takes a NAME; tell words_for which there are", name));
 }
