@@ -20,7 +20,7 @@ cat >"$trial/run" <<END
 cd /trial
 unset CXX CMAKE_GENERATOR CMAKE_CXX_COMPILER_LAUNCHER
 apt-get install -y -qq --no-install-recommends ./raytrace_*.deb
-raytrace /usr/share/doc/raytrace/scenes/lamps.txt --stats
+raytrace /usr/share/doc/raytrace/scenes/lamps.txt --size 320x180 --stats
 test -s lamps.png
 apt-get install -y -qq --no-install-recommends ./libraytrace-dev_*.deb cmake g++ make
 $(block sh)

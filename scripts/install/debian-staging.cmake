@@ -39,6 +39,8 @@ foreach(docs IN ITEMS "${program}/doc/raytrace" "${library}/doc/libraytrace-dev"
   write_copyright("${docs}")
   write_changelog("${docs}")
 endforeach()
+file(WRITE "${program}/lintian/overrides/raytrace"
+  "# Each shared library costs start-up time, which is most of a small picture's.\nraytrace: embedded-library\n")
 if(EXISTS "${program}/man") # a cross build may lack these
   compress("${program}/man/man1/raytrace.1")
   file(RENAME "${program}/zsh/site-functions" "${program}/zsh/vendor-completions")
