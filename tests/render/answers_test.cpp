@@ -146,7 +146,7 @@ TEST_CASE("mirrors, metal and coat") {
   expect(ahead + "sun direction 0 0 1 angle 0\n" + ball + " color 1 1 1 metal 1 roughness 0.5", 4);
 }
 
-TEST_CASE("glass follows Fresnel and Snell") {
+TEST_CASE("glass follows Fresnel and Snell", "[slow]") {
   const double slab = 0.96 / 1.04;
   expect(ahead + backlight + ball + glass, slab);
   expect(ahead + backlight + "box center 0 0 0 size 1 1 1" + glass, slab);
@@ -164,7 +164,7 @@ TEST_CASE("glass follows Fresnel and Snell") {
          {1, 0.5, std::sqrt(0.5)});
 }
 
-TEST_CASE("glass within and against glass") {
+TEST_CASE("glass within and against glass", "[slow]") {
   const double slab = 0.96 / 1.04;
   expect(ahead + backlight + ball + glass + "sphere center 0 0 0 radius 0.5" + glass, slab);
   expect(ahead + backlight + "box min -1 -1 0 max 1 1 1" + glass + "box min -1 -1 -1 max 1 1 0" + glass,
