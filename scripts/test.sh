@@ -24,8 +24,9 @@ use_current_releases() {
     exit 1
   fi
   prefix=$PWD/$build/conda
-  if [ ! -d "$prefix" ]; then
+  if ! cmp -s scripts/packages-conda.txt "$prefix/wanted"; then
     micromamba create -y -p "$prefix" --override-channels -c conda-forge --file scripts/packages-conda.txt
+    cp scripts/packages-conda.txt "$prefix/wanted"
   fi
   ln -sf /usr/include/stb /usr/include/tinyexr.h "$prefix/include/" # conda-forge lacks these two
   tools=$prefix/bin/
@@ -36,18 +37,18 @@ use_current_releases() {
 use_arm_libraries() {
   need g++-aarch64-linux-gnu mmdebstrap qemu-user
   sysroot=$PWD/$build/sysroot
-  [ ! -d "$sysroot" ] || return 0
+  if cmp -s scripts/packages.txt "$sysroot/wanted"; then return; fi
   # shellcheck disable=SC1091 # it belongs to the system
   release=$(. /etc/os-release && echo "$VERSION_CODENAME")
   mmdebstrap --variant=extract --architectures=arm64 --skip=check/qemu --components=main,universe \
     --include="libc6-dev $(grep -E -- '-dev$|^catch2$' scripts/packages.txt | xargs)" "$release" "$sysroot.tar"
-  mkdir -p "$sysroot.new"
-  tar -xf "$sysroot.tar" -C "$sysroot.new" --exclude=./dev
-  # An absolute link would lead out of the folder.
-  find "$sysroot.new" -lname '/*' -exec sh -c 'for link; do ln -sfnr "$0$(readlink "$link")" "$link"; done' \
-    "$sysroot.new" {} +
-  mv "$sysroot.new" "$sysroot"
+  rm -rf "$sysroot"
+  mkdir "$sysroot"
+  tar -xf "$sysroot.tar" -C "$sysroot" --exclude=./dev
   rm "$sysroot.tar"
+  # An absolute link would lead out of the folder.
+  find "$sysroot" -lname '/*' -exec sh -c 'for link; do ln -sfnr "$0$(readlink "$link")" "$link"; done' "$sysroot" {} +
+  cp scripts/packages.txt "$sysroot/wanted"
 }
 
 mode=

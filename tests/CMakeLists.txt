@@ -8,6 +8,10 @@ target_compile_definitions(test_support PUBLIC RAYTRACE_SOURCE_DIR="${PROJECT_SO
 add_compile_options(-O0)
 target_compile_options(test_support PRIVATE -O0)
 
+set(seconds_for_a_hang 300)
+if(CMAKE_CROSSCOMPILING)
+  set(seconds_for_a_hang 3000) # an emulator runs the tests
+endif()
 if(NOT RAYTRACE_SLOW_TESTS)
   set(wanted_cases "~[slow]~[.]")
 endif()
@@ -18,7 +22,7 @@ function(raytrace_tests name)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
   add_test(NAME ${name} COMMAND ${name}_tests ${wanted_cases})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${seconds_for_a_hang})
 endfunction()
 
 add_test(NAME layers

@@ -8,3 +8,4 @@ raytrace_part(tinyexr)
 target_include_directories(raytrace_tinyexr SYSTEM PUBLIC "$<BUILD_INTERFACE:${TinyEXR_INCLUDE_DIR}>")
 target_compile_definitions(raytrace_tinyexr PUBLIC TINYEXR_USE_MINIZ=0)
 target_link_libraries(raytrace_tinyexr PRIVATE ZLIB::ZLIB)
+target_compile_options(raytrace_tinyexr PRIVATE -w) # none of its code is ours
