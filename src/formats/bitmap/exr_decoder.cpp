@@ -5,6 +5,7 @@
 #include <string>
 
 #include "decoders.hpp"
+#include "exr_guard.hpp"
 #include "raytrace/base/error.hpp"
 #include "raytrace/formats/bitmap/read_bitmap.hpp"
 
@@ -16,7 +17,7 @@ constexpr auto how_to_mend = "; save it as one RGB layer with ZIP or PIZ compres
 class ExrDecoder {
  public:
   explicit ExrDecoder(std::string_view file)
-      : bytes_(reinterpret_cast<const unsigned char*>(file.data())), size_(file.size()) {
+      : bytes_(reinterpret_cast<const unsigned char*>(file.data())), file_(file) {
     InitEXRHeader(&header_);
     InitEXRImage(&image_);
   }
@@ -31,11 +32,15 @@ class ExrDecoder {
   Bitmap decode() {
     read_header();
     choose_channels();
+    check_exr_blocks(file_, header_);
+    // Only the blocks that were checked are read: no smaller levels, and no more than the size asks for.
+    header_.tile_level_mode = TINYEXR_TILE_ONE_LEVEL;
+    header_.chunk_count = 0;
     // Every block states its own rows, yet tinyexr flips a file that stores the bottom block first.
     header_.line_order = 0;
     // A load that fails frees as many planes as this says, and leaves their pointers dangling.
     image_.num_channels = header_.num_channels;
-    const int status = LoadEXRImageFromMemory(&image_, &header_, bytes_, size_, &message_);
+    const int status = LoadEXRImageFromMemory(&image_, &header_, bytes_, file_.size(), &message_);
     if (status != TINYEXR_SUCCESS) InitEXRImage(&image_);
     check(status);
 
@@ -66,18 +71,31 @@ class ExrDecoder {
 
   void read_header() {
     EXRVersion version{};
-    check(ParseEXRVersionFromMemory(&version, bytes_, size_));
+    check(ParseEXRVersionFromMemory(&version, bytes_, file_.size()));
     if (version.multipart != 0 || version.non_image != 0) {
       throw Error(std::string("this OpenEXR file is deep or has several parts") + how_to_mend);
     }
-    check(ParseEXRHeaderFromMemory(&header_, &version, bytes_, size_, &message_));
+    check_exr_attributes(file_);
+    check(ParseEXRHeaderFromMemory(&header_, &version, bytes_, file_.size(), &message_));
     const std::int64_t width = std::int64_t{header_.data_window.max_x} - header_.data_window.min_x + 1;
     const std::int64_t height = std::int64_t{header_.data_window.max_y} - header_.data_window.min_y + 1;
     check_bitmap_size(width, height);
-    if (header_.tiled != 0) check_bitmap_size(header_.tile_size_x, header_.tile_size_y);
+    if (header_.tiled != 0) check_tiles(width, height);
     // The library unpacks every channel, wanted or not.
     if (width * height * header_.num_channels > 4 * max_bitmap_pixels) {
       throw Error(std::string("this OpenEXR file has too many channels for its size") + how_to_mend);
+    }
+    check_file_holds(file_, width * height * header_.num_channels * 2 / best_compression);
+  }
+
+  /// The library makes room for whole tiles, however far they hang over the edge.
+  void check_tiles(std::int64_t width, std::int64_t height) const {
+    const std::int64_t across = header_.tile_size_x;
+    const std::int64_t down = header_.tile_size_y;
+    check_bitmap_size(across, down);
+    const std::int64_t covered = (width + across - 1) * (height + down - 1);
+    if ((covered - 4 * width * height) * header_.num_channels > 1 << 24) {
+      throw Error(std::string("this OpenEXR file has tiles far larger than its picture") + how_to_mend);
     }
   }
 
@@ -119,7 +137,7 @@ class ExrDecoder {
   }
 
   const unsigned char* bytes_;
-  std::size_t size_;
+  std::string_view file_;
   EXRHeader header_{};
   EXRImage image_{};
   const char* message_ = nullptr;

@@ -38,6 +38,11 @@ void check_bitmap_size(std::int64_t width, std::int64_t height) {
   }
 }
 
+void check_file_holds(std::string_view file, std::int64_t fewest_bytes) {
+  if (std::ssize(file) < fewest_bytes)
+    throw Error("the file is cut off: it is too short for its size in pixels");
+}
+
 Bitmap read_bitmap(const std::filesystem::path& path) {
   Input input(path);
   const std::string_view file = input.take(max_bitmap_file_bytes + 1);

@@ -9,14 +9,14 @@
 
 #include "functions.hpp"
 #include "raytrace/base/text.hpp"
+#include "raytrace/formats/input/words.hpp"
 
 namespace raytrace {
 namespace {
 
 constexpr std::string_view blanks = " \t";
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool starts_name(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+bool starts_name(char c) { return is_letter(c) || c == '_'; }
 bool continues_name(char c) { return starts_name(c) || is_digit(c); }
 
 /// Rewrites our dialect as muparser's and binds the names in it. Every byte stays in its place, so that
@@ -51,7 +51,7 @@ class Translation {
   std::size_t symbol(std::size_t at) {
     const auto pair = text_.substr(at, 2);
     if (pair == "**") result_.replace(at, 2, "^ ");
-    if (pair == "**" || pair == "==" || pair == "!=" || pair == "<=" || pair == ">=") return at + 2;
+    if (is_among(pair, {"**", "==", "!=", "<=", ">="})) return at + 2;
     if (text_[at] == '=') throw ExpressionError("'=' is not an operator; compare with '=='", at);
     if (std::string_view("+-*/%^<>!&|?:,() \t").find(text_[at]) == std::string_view::npos) {
       throw ExpressionError("this character has no meaning in an expression", at);

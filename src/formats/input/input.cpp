@@ -1,6 +1,8 @@
 #include "raytrace/formats/input/input.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -16,7 +18,11 @@
 namespace raytrace {
 namespace {
 
-constexpr std::size_t read_bytes = std::size_t{256} << 10;  // stays in the second-level cache
+// Real data packs to a twentieth at best. A file that grows far more could only waste time and memory.
+constexpr std::uint64_t most_growth = 200;
+constexpr std::uint64_t harmless_bytes = std::uint64_t{128} << 20;
+
+constexpr auto not_text = "this is binary data or UTF-16, where text should be; save it as UTF-8";
 
 std::string system_message(int code) { return std::generic_category().message(code); }
 
@@ -45,56 +51,83 @@ void count_lines(Lines& lines, std::size_t most) {
 
 }  // namespace
 
-Input::Input(const std::filesystem::path& path) : name_(path), file_(gzopen(path.c_str(), "rbe"), gzclose) {
-  const int open_error = errno;
-  std::error_code unknown;
-  if (!file_ || std::filesystem::is_directory(path, unknown)) {
-    throw Error(
-        fmt::format("cannot read '{}': {}", printable(name_), system_message(file_ ? EISDIR : open_error)));
-  }
-  const std::uint64_t bytes = std::filesystem::file_size(path, unknown);
-  if (gzdirect(file_.get()) == 1 && !unknown) size_ = bytes;
+Input::Input(const std::filesystem::path& path) : name_(path) {
+  adopt(open(path.c_str(), O_RDONLY | O_CLOEXEC));
 }
 
-Input::Input(std::string name, gzFile_s* file) : name_(std::move(name)), file_(file, gzclose) {}
-
 Input Input::standard_input() {
-  Input input("<stdin>", gzdopen(dup(STDIN_FILENO), "rb"));
-  if (!input.file_) throw Error("cannot read standard input: " + system_message(errno));
+  Input input;
+  input.name_ = "<stdin>";
+  input.adopt(dup(STDIN_FILENO));
+  input.size_.reset();  // it need not stand at the start of its file
   return input;
 }
 
 Input Input::from_text(std::string_view text, std::string name) {
-  Input input(std::move(name), nullptr);
+  Input input;
+  input.name_ = std::move(name);
   input.text_ = text;
   input.size_ = text.size();
+  input.read_bytes_ = std::min(input.read_bytes_, text.size());
   return input;
 }
 
-bool Input::read_more() {
-  if (buffer_.size() < end_ + read_bytes) {
-    std::copy(buffer_.begin() + begin_, buffer_.begin() + end_, buffer_.begin());
-    buffer_offset_ += begin_;
-    end_ -= std::exchange(begin_, 0);
-    if (buffer_.size() < end_ + read_bytes) buffer_.resize(end_ + end_ / 2 + read_bytes * 3 / 2);
-  }
-  if (!file_) {
-    const std::size_t copied = text_.copy(buffer_.data() + end_, read_bytes);
-    text_.remove_prefix(copied);
-    end_ += copied;
-    return copied > 0;
-  }
-  const int got = gzread(file_.get(), buffer_.data() + end_, read_bytes);
-  if (got > 0) {
-    end_ += got;
-    return true;
-  }
+void Input::adopt(int descriptor) {
+  const auto refuse = [&](int cause) {
+    throw Error(fmt::format("cannot read '{}': {}", printable(name_), system_message(cause)));
+  };
+  if (descriptor < 0) refuse(errno);
+  file_ = {gzdopen(descriptor, "rb"), gzclose};
+  struct stat status {};
+  if (!file_ || fstat(descriptor, &status) != 0) refuse(errno);
+  if (S_ISDIR(status.st_mode)) refuse(EISDIR);
+  if (!S_ISREG(status.st_mode)) return;
+  identity_ = {status.st_dev, status.st_ino};
+  if (gzdirect(file_.get()) == 0) return;
+  size_ = status.st_size;
+  // A small file gets a small buffer, with room to find its end in the same read.
+  read_bytes_ = std::min<std::size_t>(read_bytes_, status.st_size + 1024);
+}
+
+/// Fills the room after `end_`, and returns how many bytes came.
+std::size_t Input::read_file() {
+  const int got = gzread(file_.get(), buffer_.data() + end_, read_bytes_);
   const int system_error = errno;
   int status = Z_OK;
   gzerror(file_.get(), &status);
-  if (status == Z_OK) return false;
-  if (status == Z_ERRNO) fail(line_, "cannot read the file: " + system_message(system_error));
-  fail(line_, status == Z_BUF_ERROR ? "the gzip stream is cut off" : "the gzip stream is damaged");
+  has_read_all_ = status == Z_OK && gzeof(file_.get()) != 0;
+  if (got <= 0 && status == Z_ERRNO) fail(line_, "cannot read the file: " + system_message(system_error));
+  if (got <= 0 && status != Z_OK) {
+    fail(line_, status == Z_BUF_ERROR ? "the gzip stream is cut off" : "the gzip stream is damaged");
+  }
+  const std::uint64_t unpacked = buffer_offset_ + end_;
+  const z_off_t packed = unpacked > harmless_bytes && !size_ ? gzoffset(file_.get()) : -1;  // -1 in a pipe
+  if (packed > 0 && unpacked / most_growth > static_cast<std::uint64_t>(packed)) {
+    fail(line_, fmt::format("this gzip stream grows past the limit of {} times its size; if it is sound, "
+                            "unpack it first",
+                            most_growth));
+  }
+  return got;
+}
+
+bool Input::read_more() {
+  if (buffer_.size() < end_ + read_bytes_) {
+    std::copy(buffer_.begin() + begin_, buffer_.begin() + end_, buffer_.begin());
+    buffer_offset_ += begin_;
+    end_ -= std::exchange(begin_, 0);
+    if (buffer_.size() < end_ + read_bytes_) buffer_.resize(end_ + end_ / 2 + read_bytes_ * 3 / 2);
+  }
+  const std::size_t got = file_ ? read_file() : text_.copy(buffer_.data() + end_, read_bytes_);
+  if (!file_) text_.remove_prefix(got);
+  end_ += got;
+  return got > 0;
+}
+
+void Input::require_text(std::size_t bytes) {
+  const std::string_view start = peek(bytes);
+  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF") || start.find('\0') != start.npos) {
+    fail(line_, not_text);
+  }
 }
 
 std::string_view Input::peek(std::size_t count) {
@@ -116,6 +149,7 @@ std::size_t Input::buffer_a_line() {
     if (searched > max_line_bytes) {
       fail(line_, fmt::format("this line is longer than the limit of {} MiB", max_line_bytes >> 20));
     }
+    if (has_read_all_) return end_ - begin_;
     const std::size_t last = unread().substr(searched).rfind(newline_);
     if (last != std::string_view::npos) return searched + last + 1;
     searched = end_ - begin_;
@@ -162,12 +196,17 @@ void Input::seek(Position position) {
     }
     buffer_offset_ = position.offset;
     end_ = 0;
+    has_read_all_ = false;
   }
   begin_ = position.offset - buffer_offset_;
   line_ = position.line;
 }
 
 void Input::fail(const Line& line, std::string_view place, std::string message) const {
+  if (line.text.find('\0') != std::string_view::npos) fail(line.number, not_text);
+  if (line.text.find("\u00A0") != std::string_view::npos) {
+    message += "; this line has a no-break space, which is not a blank";
+  }
   const std::less_equal<> in_order;
   const bool inside =
       in_order(line.text.data(), place.data()) && in_order(place.data(), line.text.data() + line.text.size());

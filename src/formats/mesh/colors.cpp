@@ -2,7 +2,7 @@
 #include <unordered_map>
 
 #include "draft.hpp"
-#include "raytrace/base/srgb.hpp"
+#include "raytrace/formats/srgb_colors.hpp"
 
 namespace raytrace {
 namespace {
@@ -25,9 +25,7 @@ bool make_palette(Draft& draft, float steps, std::size_t most) {
     mesh.triangle_parts[i] = part->second;
     if (!is_new) continue;
     if (parts.size() > most) return false;
-    const glm::vec3 coded = glm::vec3(level) / steps;
-    mesh.materials.push_back(
-        {.color = {srgb_to_linear(coded.r), srgb_to_linear(coded.g), srgb_to_linear(coded.b)}});
+    mesh.materials.push_back({.color = from_srgb(glm::vec3(level) / steps)});
   }
   return true;
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "raytrace/formats/input/input.hpp"
 #include "raytrace/formats/mesh/read_mesh.hpp"
 
 namespace raytrace {
@@ -26,15 +27,18 @@ struct Draft : MeshFile {
 };
 
 /// Each leaves every index in range and every number finite.
-Draft read_obj(const std::filesystem::path& path, MeshMaterials materials);
-Draft read_ply(const std::filesystem::path& path, MeshMaterials materials);
-Draft read_stl(const std::filesystem::path& path);
+Draft read_obj(Input& input, bool with_materials);
+Draft read_ply(Input& input, bool with_materials);
+Draft read_stl(Input& input);
 
 /// Cuts again those polygons that a fan does not cover rightly.
 void triangulate_polygons(Draft& draft);
 
 /// Gives the mesh a matte part for each colour that its triangles have.
 void make_parts_of_colors(Draft& draft);
+
+/// Gives each corner the mean normal of the faces around it that lean less than the angle from its own.
+void smooth_normals(Mesh& mesh, double crease_degrees);
 
 /// Appends the triangles that share the first corner.
 template <class Corner, class Triangles>
@@ -43,9 +47,11 @@ void add_fan(const std::vector<Corner>& corners, Triangles& triangles) {
     triangles.emplace_back(corners[0], corners[i - 1], corners[i]);
 }
 
-template <class Vector, class More>
-void append(Vector& vector, const More& more) {
-  vector.insert(vector.end(), more.begin(), more.end());
+/// Triangles that share no corner: (0, 1, 2), (3, 4, 5) and so on.
+inline BigVector<glm::uvec3> separate_triangles(std::size_t count) {
+  auto triangles = room_for<glm::uvec3>(count);
+  for (std::uint32_t i = 0; i < count; ++i) triangles[i] = {3 * i, 3 * i + 1, 3 * i + 2};
+  return triangles;
 }
 
 inline std::string past_limit(std::string_view things, std::size_t limit = max_mesh_size) {

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
-#include <set>
 
 #include "mtl.hpp"
 #include "raytrace/formats/input/word_cursor.hpp"
@@ -134,8 +133,7 @@ void read_libraries(Reference line, MtlLibrary& library, MeshFile& file) {
 
 /// What exporters write for faces that have no material.
 bool means_none(const std::string& name) {
-  const std::string lowered = lower_case(name);
-  return name.empty() || lowered == "(null)" || lowered == "none" || lowered == "default";
+  return is_among(lower_case(name), {"", "(null)", "none", "default"});
 }
 
 const MtlEntry* find_entry(const MtlLibrary& library, const Reference& use) {
@@ -146,7 +144,7 @@ const MtlEntry* find_entry(const MtlLibrary& library, const Reference& use) {
     names.push_back(name);
   }
   if (means_none(use.name)) return nullptr;
-  use.fail("no MTL file of this mesh defines the material " + quoted_word(use.name) +
+  use.fail("no MTL file of this mesh defines the material " + quote(use.name) +
            did_you_mean(use.name, names));
 }
 
@@ -154,10 +152,7 @@ const MtlEntry* find_entry(const MtlLibrary& library, const Reference& use) {
 
 void read_materials(std::span<const Reference> libraries, std::span<const Reference> names, MeshFile& file) {
   MtlLibrary library;
-  std::set<std::string_view> seen;  // some exporters repeat the line for every object
-  for (const Reference& line : libraries) {
-    if (seen.insert(line.name).second) read_libraries(line, library, file);
-  }
+  for (const Reference& line : libraries) read_libraries(line, library, file);
   Converter converter(file);
   file.mesh.materials.clear();
   for (const Reference& name : names) {

@@ -46,7 +46,7 @@ std::optional<MtlMap> read_map(const Input& input, WordCursor& words) {
   MtlMap map;
   while (true) {
     const std::string option = lower_case(words.peek());
-    if (option == "-s" || option == "-o" || option == "-t" || option == "-mm") {
+    if (is_among(option, {"-s", "-o", "-t", "-mm"})) {
       words.word();
       const glm::vec2 values = read_option_numbers(words, option == "-s" ? 1 : 0);
       if (option == "-s") map.scale = values;
@@ -82,11 +82,11 @@ void read_statement(const Input& input, std::string_view keyword, WordCursor& wo
 
 void parse_mtl(const std::filesystem::path& path, MtlLibrary& library) {
   Input input(path);
+  input.require_text();
   MtlEntry unnamed;
   MtlEntry* entry = &unnamed;
   while (const auto line = input.line()) {
     WordCursor words(input, *line);
-    if (line->text.find('\0') != std::string_view::npos) words.fail_for_want_of("text");
     const std::string keyword = lower_case(words.word());
     if (keyword == "newmtl") {
       entry = &(library[std::string(words.rest())] = {});

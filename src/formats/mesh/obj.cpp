@@ -1,6 +1,7 @@
 // Joins the blocks of an OBJ file, which are parsed in parallel, into one mesh.
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "mtl.hpp"
 #include "obj_block.hpp"
@@ -45,14 +46,15 @@ Lines take_tail(Lines& lines) {
 
 class ObjReader {
  public:
-  explicit ObjReader(const std::filesystem::path& path) : input_(path) {
+  explicit ObjReader(Input& input) : input_(input) {
+    input.require_text(Input::first_letters);
     // Room that is never touched costs nothing, while growing copies everything.
     const std::size_t bytes = std::min<std::uint64_t>(input_.size().value_or(0), std::size_t{1} << 28);
     draft_.points.reserve(bytes / 48);
     draft_.mesh.triangles.reserve(bytes / 24);
   }
 
-  Draft read(MeshMaterials materials) {
+  Draft read(bool with_materials) {
     parse_blocks(input_, Input::all_lines, [this](Lines lines) { return parse(lines); });
     keep_seam();
     for (std::size_t list = 0; list < triangles_.size(); ++list) {
@@ -62,7 +64,7 @@ class ObjReader {
       }
       if (!triangles_[list]->empty()) triangles_[list]->resize(triangle_count(), glm::uvec3(Mesh::missing));
     }
-    if (materials == MeshMaterials::from_file && !apply_materials()) scale_colors();
+    if (with_materials && !apply_materials()) scale_colors();
     return std::move(draft_);
   }
 
@@ -106,7 +108,7 @@ class ObjReader {
     append(draft_.points, block.points);
     append(mesh.uvs, block.uvs);
     append(mesh.normals, block.normals);
-    for (const Mention& library : block.libraries) libraries_.push_back(reference(library));
+    for (const Mention& library : block.libraries) note_library(library);
     for (const auto& use : block.material_uses) use_material(use.name, first + use.first_triangle);
 
     if (triangle_count() > max_mesh_size) input_.fail(0, "the file has " + past_limit("triangles"));
@@ -138,6 +140,11 @@ class ObjReader {
     }
     triangles_[list]->resize(first_triangle, glm::uvec3(Mesh::missing));
     append(*triangles_[list], indices.triangles);
+  }
+
+  /// Some exporters repeat the line for every object.
+  void note_library(const Mention& name) {
+    if (library_names_.emplace(name.text).second) libraries_.push_back(reference(name));
   }
 
   void use_material(const Mention& name, std::size_t first_triangle) {
@@ -192,7 +199,7 @@ class ObjReader {
     std::size_t material;
   };
 
-  Input input_;
+  Input& input_;
   Draft draft_;
   Lines seam_;
   std::string seam_text_;
@@ -204,6 +211,7 @@ class ObjReader {
   std::array<Diagnostic, 3> highest_;
 
   std::vector<Reference> libraries_;
+  std::unordered_set<std::string> library_names_;
   std::vector<Reference> material_names_{Reference{}};  ///< faces before any `usemtl` have the empty name
   std::unordered_map<std::string, std::size_t> material_indices_{{"", 0}};
   std::vector<Run> runs_{{0, 0}};
@@ -211,8 +219,6 @@ class ObjReader {
 
 }  // namespace
 
-Draft read_obj(const std::filesystem::path& path, MeshMaterials materials) {
-  return ObjReader(path).read(materials);
-}
+Draft read_obj(Input& input, bool with_materials) { return ObjReader(input).read(with_materials); }
 
 }  // namespace raytrace

@@ -83,7 +83,7 @@ class Parser {
     if (relative || (at != last && *at == '+')) ++at;
     std::int64_t value = 0;
     constexpr auto limit = static_cast<std::int64_t>(max_mesh_size);
-    for (; at != last && *at >= '0' && *at <= '9' && value <= limit; ++at) value = value * 10 + (*at - '0');
+    for (; at != last && is_digit(*at) && value <= limit; ++at) value = value * 10 + (*at - '0');
     if (value == 0) words.fail_for_want_of("a corner such as 1, 1/2, 1//3 or 1/2/3, counting from 1");
     if (value > limit) words.fail({first, at}, "this index needs " + past_limit("entries"));
 
@@ -159,7 +159,7 @@ ObjBlock parse_obj_block(const Input& input, Lines lines) {
     if (word.front() < 'a') keyword = lowered = lower_case(word);
     if (parser.read_statement(keyword, words)) continue;
     words.fail(word, keyword == "surf" ? "free-form surfaces cannot be drawn; export the model as polygons"
-                                       : quoted_word(word) + " is not a statement of the OBJ format");
+                                       : quote(word) + " is not a statement of the OBJ format");
   }
   return parser.take_block();
 }

@@ -46,9 +46,9 @@ Columns<3> color_columns(const ply::Element& element) {
 
 class PlyMeshReader {
  public:
-  explicit PlyMeshReader(const std::filesystem::path& path) : path_(path), reader_(path) {}
+  explicit PlyMeshReader(Input& input) : path_(input.name()), reader_(input) {}
 
-  Draft read(MeshMaterials materials) {
+  Draft read(bool with_materials) {
     const ply::Element* vertices = reader_.header().find("vertex");
     if (vertices == nullptr) reader_.fail("the header has no 'vertex' element");
     vertex_count_ = vertices->count;
@@ -56,7 +56,7 @@ class PlyMeshReader {
       if (element.count > max_mesh_size)
         reader_.fail("the header announces " + past_limit("rows of '" + element.name + "'"));
     }
-    if (materials == MeshMaterials::from_file) find_textures();
+    if (with_materials) find_textures();
 
     reader_.read([&](const ply::Rows& rows) {
       if (rows.element == vertices) add_vertices(rows);
@@ -219,8 +219,6 @@ class PlyMeshReader {
 
 }  // namespace
 
-Draft read_ply(const std::filesystem::path& path, MeshMaterials materials) {
-  return PlyMeshReader(path).read(materials);
-}
+Draft read_ply(Input& input, bool with_materials) { return PlyMeshReader(input).read(with_materials); }
 
 }  // namespace raytrace

@@ -1,8 +1,6 @@
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-
 #include "draft.hpp"
 #include "ear_clipper.hpp"
+#include "raytrace/base/parallel.hpp"
 
 namespace raytrace {
 namespace {
@@ -38,10 +36,12 @@ void triangulate(Draft& draft, std::span<const Polygon> polygons) {
 }  // namespace
 
 void triangulate_polygons(Draft& draft) {
-  constexpr std::size_t grain = 1024;
-  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, draft.polygons.size(), grain), [&](const auto& range) {
-    triangulate(draft, std::span(draft.polygons).subspan(range.begin(), range.size()));
-  });
+  in_parallel(
+      draft.polygons.size(),
+      [&](std::size_t first, std::size_t last) {
+        triangulate(draft, std::span(draft.polygons).subspan(first, last - first));
+      },
+      1024);
 }
 
 }  // namespace raytrace

@@ -1,35 +1,31 @@
 #include "raytrace/formats/mesh/read_mesh.hpp"
 
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
-
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include "draft.hpp"
 #include "raytrace/base/error.hpp"
+#include "raytrace/base/parallel.hpp"
 #include "raytrace/base/text.hpp"
 #include "raytrace/formats/input/input.hpp"
+#include "raytrace/formats/input/words.hpp"
 #include "raytrace/formats/ply/reader.hpp"
 
 namespace raytrace {
 namespace {
 
-[[noreturn]] void refuse(const std::filesystem::path& path, std::string message) {
-  throw InputError(Diagnostic{path, 0, 0, std::move(message)});
-}
-
-Draft read_draft(const std::filesystem::path& path, MeshMaterials materials) {
-  const std::string extension = format_extension(path);
-  if (extension == ".obj") return read_obj(path, materials);
-  if (extension == ".ply") return read_ply(path, materials);
-  if (extension == ".stl") return read_stl(path);
-  throw Error(fmt::format("cannot read '{}': a mesh file's name ends in .obj, .ply or .stl",
-                          printable(path.native())));
+Draft read_draft(Input& input, const MeshOptions& options) {
+  const std::string format =
+      options.format.empty() ? format_extension(input.name()).erase(0, 1) : options.format;
+  if (format == "obj") return read_obj(input, options.with_materials);
+  if (format == "ply") return read_ply(input, options.with_materials);
+  if (format == "stl") return read_stl(input);
+  throw Error(fmt::format("cannot read '{}': a mesh's extension, or else its 'format', is obj, ply or stl",
+                          printable(input.name())));
 }
 
 /// The origin moves only along axes where that gains digits, so that an ordinary mesh keeps its numbers.
-void place_points(Draft& draft, const std::filesystem::path& path) {
+void place_points(Draft& draft, const Input& input) {
   glm::dvec3 low = draft.points[0];
   glm::dvec3 high = low;
   for (const glm::dvec3& point : draft.points) {
@@ -40,14 +36,12 @@ void place_points(Draft& draft, const std::filesystem::path& path) {
   for (int axis = 0; axis < 3; ++axis) {
     const double reach = std::max(-low[axis], high[axis]);
     if (reach > max_mesh_coordinate)
-      refuse(path, fmt::format("a coordinate is past the limit of {}", max_mesh_coordinate));
+      input.fail(0, fmt::format("a coordinate is past the limit of {}", max_mesh_coordinate));
     if (reach > 2 * (high[axis] - low[axis])) mesh.origin[axis] = (low[axis] + high[axis]) / 2;
   }
   mesh.positions.resize(draft.points.size());
-  constexpr std::size_t grain = 65'536;
-  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, draft.points.size(), grain), [&](const auto& range) {
-    for (std::size_t i = range.begin(); i < range.end(); ++i)
-      mesh.positions[i] = draft.points[i] - mesh.origin;
+  in_parallel(draft.points.size(), [&](std::size_t first, std::size_t last) {
+    for (std::size_t i = first; i < last; ++i) mesh.positions[i] = draft.points[i] - mesh.origin;
   });
 }
 
@@ -71,12 +65,13 @@ void normalize_normals(Mesh& mesh) {
 }  // namespace
 
 bool is_mesh_path(const std::filesystem::path& path) {
-  const std::string extension = format_extension(path);
-  return extension == ".obj" || extension == ".ply" || extension == ".stl";
+  return is_among(format_extension(path), {".obj", ".ply", ".stl"});
 }
 
 bool ply_has_faces(const std::filesystem::path& path) {
-  const ply::Reader reader(path);
+  Input input(path);
+  if (!input.identity()) throw Error("a PLY file from a pipe needs a 'mesh' or 'particles' statement");
+  const ply::Reader reader(input);
   const auto has = [&](std::string_view name) {
     const ply::Element* element = reader.header().find(name);
     return element != nullptr && element->count > 0;
@@ -84,16 +79,18 @@ bool ply_has_faces(const std::filesystem::path& path) {
   return has("face") || has("tristrips");
 }
 
-MeshFile read_mesh(const std::filesystem::path& path, MeshMaterials materials) {
-  Draft draft = read_draft(path, materials);
+MeshFile read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
+  Input input(path);
+  Draft draft = read_draft(input, options);
   Mesh& mesh = draft.mesh;
-  if (mesh.triangles.empty()) refuse(path, "the file holds no faces");
+  if (mesh.triangles.empty()) input.fail(0, "the file holds no faces");
   if (mesh.triangle_normals.empty()) mesh.normals = {};
   if (mesh.triangle_uvs.empty()) mesh.uvs = {};
-  place_points(draft, path);
+  place_points(draft, input);
   triangulate_polygons(draft);
+  if (options.crease_angle) smooth_normals(mesh, *options.crease_angle);
   normalize_normals(mesh);
-  if (materials == MeshMaterials::from_file) make_parts_of_colors(draft);
+  if (options.with_materials) make_parts_of_colors(draft);
   if (mesh.materials.size() == 1) mesh.triangle_parts = BigVector<std::uint32_t>();
   return {std::move(mesh), std::move(draft.side_files)};
 }

@@ -16,6 +16,7 @@ constexpr std::size_t facet_bytes = 50;
 /// A binary file's title may start with "solid" too. But text has no control characters, while the top byte
 /// of any count within the limit is one.
 bool is_binary(Input& input) {
+  if (is_among(input.peek(2), {"\xFF\xFE", "\xFE\xFF"})) input.require_text();  // which refuses UTF-16
   return std::ranges::any_of(input.peek(header_bytes + facet_bytes),
                              [](unsigned char byte) { return byte < '\t'; });
 }
@@ -23,8 +24,6 @@ bool is_binary(Input& input) {
 void read_binary(Input& input, BigVector<glm::dvec3>& points) {
   const std::string_view header = input.take(header_bytes);
   if (header.size() < header_bytes) input.fail(0, "the file is cut off inside its header");
-  if (header.starts_with("\xFF\xFE") || header.starts_with("\xFE\xFF"))
-    input.fail(0, "this is UTF-16; save it as ASCII or UTF-8");
   const std::size_t count = load_number<std::uint32_t>(&header[title_bytes], std::endian::little);
   if (count > max_mesh_size) input.fail(0, "the header announces " + past_limit("triangles"));
   points.reserve(3 * std::min<std::uint64_t>(count, input.size().value_or(0) / facet_bytes));
@@ -70,8 +69,7 @@ class Grammar {
     } else if (found == order[step_]) {
       step_ = step_ + 1 == std::size(order) ? between_facets : step_ + 1;
     } else {
-      WordCursor(input, statement.line)
-          .fail_for_want_of(quoted_word(keywords[static_cast<int>(order[step_])]));
+      WordCursor(input, statement.line).fail_for_want_of(quote(keywords[static_cast<int>(order[step_])]));
     }
   }
 
@@ -85,8 +83,7 @@ class Grammar {
 Keyword read_keyword(WordCursor& words) {
   const std::string_view word = words.word();
   const auto* found = std::ranges::find(keywords, lower_case(word));
-  if (found == std::end(keywords))
-    words.fail(word, quoted_word(word) + " is not a keyword of the STL format");
+  if (found == std::end(keywords)) words.fail(word, quote(word) + " is not a keyword of the STL format");
   return static_cast<Keyword>(found - keywords);
 }
 
@@ -114,20 +111,14 @@ void read_text(Input& input, BigVector<glm::dvec3>& points) {
 
 }  // namespace
 
-Draft read_stl(const std::filesystem::path& path) {
-  Input input(path);
+Draft read_stl(Input& input) {
   Draft draft;
   if (is_binary(input)) {
     read_binary(input, draft.points);
   } else {
     read_text(input, draft.points);
   }
-  draft.mesh.triangles.resize(draft.points.size() / 3);
-  std::uint32_t corner = 0;
-  for (glm::uvec3& triangle : draft.mesh.triangles) {
-    triangle = {corner, corner + 1, corner + 2};
-    corner += 3;
-  }
+  draft.mesh.triangles = separate_triangles(draft.points.size() / 3);
   return draft;
 }
 

@@ -1,7 +1,6 @@
-#include "raytrace/formats/particles/bonds.hpp"
+#include "bonds.hpp"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <bit>
@@ -10,6 +9,7 @@
 #include <numeric>
 
 #include "raytrace/base/error.hpp"
+#include "raytrace/base/parallel.hpp"
 
 namespace raytrace::particles {
 namespace {
@@ -87,11 +87,12 @@ std::vector<Bond> find_bonds(std::span<const Sphere> spheres, std::span<const do
   const Grid grid(spheres, 2 * *std::ranges::max_element(reach_of_kind));
   constexpr std::size_t run = 4096;
   std::vector<std::vector<Bond>> found((spheres.size() + run - 1) / run);
-  tbb::parallel_for(std::size_t{0}, found.size(), [&](std::size_t part) {
-    for (std::size_t i = part * run; i < std::min(spheres.size(), (part + 1) * run); ++i) {
-      if (spheres[i].look.object != 0) add_bonds_of(i, grid, spheres, reach_of_kind, found[part]);
+  const auto search = [&](std::size_t first_run, std::size_t last_run) {
+    for (std::size_t i = first_run * run; i < std::min(spheres.size(), last_run * run); ++i) {
+      if (spheres[i].look.object != 0) add_bonds_of(i, grid, spheres, reach_of_kind, found[i / run]);
     }
-  });
+  };
+  in_parallel(found.size(), search, 1);
   std::vector<Bond> bonds;
   for (const auto& part : found) bonds.insert(bonds.end(), part.begin(), part.end());
   return bonds;

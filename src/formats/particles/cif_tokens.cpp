@@ -1,5 +1,5 @@
 // gemmi's grammar, a line at a time. Its Document would take some 700 bytes an atom, and forget their lines.
-#include "raytrace/formats/particles/cif_tokens.hpp"
+#include "cif_tokens.hpp"
 
 #include <gemmi/cif.hpp>
 

@@ -1,15 +1,14 @@
-#include "raytrace/formats/particles/collector.hpp"
+#include "collector.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
 #include "raytrace/base/error.hpp"
+#include "raytrace/formats/input/blocks.hpp"
 
 namespace raytrace::particles {
 namespace {
-
-constexpr double farthest = 1e15;  // as in a scene file: its square is still a float
 
 using Names = std::array<std::string_view, 3>;
 
@@ -30,18 +29,13 @@ std::optional<std::array<std::size_t, 3>> find_channels(const Layout& layout) {
   return std::nullopt;
 }
 
-template <class T>
-void append(BigVector<T>& all, const BigVector<T>& more) {
-  all.insert(all.end(), more.begin(), more.end());
-}
-
 }  // namespace
 
 RowFault Batch::add_position(std::span<const double> row, Sphere& sphere) const {
   for (int axis = 0; axis < 3; ++axis) sphere.center[axis] = axes_[axis] ? row[*axes_[axis]] : 0;
   if (scale_) sphere.center = scale_->origin + scale_->edges * sphere.center;
   for (int axis = 0; axis < 3; ++axis) {
-    if (std::abs(sphere.center[axis]) <= farthest) continue;
+    if (std::abs(sphere.center[axis]) <= max_coordinate) continue;
     return {axes_[axis].value_or(0), "a coordinate must be a number between -1e15 and 1e15"};
   }
   return {};
@@ -49,7 +43,7 @@ RowFault Batch::add_position(std::span<const double> row, Sphere& sphere) const 
 
 RowFault Batch::add_radius(std::span<const double> row, Sphere& sphere) {
   sphere.radius = radius_factor_ * (*radius_)(row, sphere.center);
-  if (sphere.radius >= 0 && sphere.radius <= farthest) return {};
+  if (sphere.radius >= 0 && sphere.radius <= max_coordinate) return {};
   return {radius_->column().value_or(0), "a radius must be a number from 0 to 1e15"};
 }
 

@@ -1,4 +1,4 @@
-#include "raytrace/formats/particles/draw.hpp"
+#include "draw.hpp"
 
 #include <fmt/core.h>
 
@@ -6,11 +6,12 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "bonds.hpp"
+#include "elements.hpp"
+#include "paint.hpp"
 #include "raytrace/base/error.hpp"
 #include "raytrace/base/text.hpp"
-#include "raytrace/formats/particles/bonds.hpp"
-#include "raytrace/formats/particles/elements.hpp"
-#include "raytrace/formats/particles/paint.hpp"
+#include "raytrace/formats/round_shapes.hpp"
 
 namespace raytrace::particles {
 namespace {
@@ -84,13 +85,8 @@ std::vector<Bond> bonds_of(const Frame& frame, const Survey& survey, const Parti
 }
 
 void add_cylinder(const glm::dvec3& from, const glm::dvec3& to, double radius, Look look, Group& group) {
-  const double length = glm::length(to - from);
-  if (length <= radius * 1e-6) return;
-  const glm::dvec3 axis = (to - from) / length;
-  const glm::dvec3 side =
-      glm::normalize(glm::cross(axis, std::abs(axis.x) < 0.5 ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0)));
-  group.shapes.push_back(
-      {Shape::Form::cone, {side * radius, glm::cross(axis, side) * radius, to - from, from}, 1, look});
+  if (glm::distance(from, to) <= radius * 1e-6) return;
+  group.shapes.push_back({Shape::Form::cone, rod_placement(from, to, radius), 1, look});
 }
 
 /// Each half belongs to its atom. They meet in the middle of the part that shows between the two.

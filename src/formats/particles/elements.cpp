@@ -1,17 +1,16 @@
-#include "raytrace/formats/particles/elements.hpp"
+#include "elements.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <gemmi/elem.hpp>
 
-#include "raytrace/formats/particles/palette.hpp"
-#include "raytrace/formats/particles/value.hpp"
+#include "raytrace/formats/input/words.hpp"
+#include "raytrace/formats/srgb_colors.hpp"
+#include "value.hpp"
 
 namespace raytrace::particles {
 namespace {
-
-bool is_letter(char c) { return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z'); }
 
 // The CPK colours as Jmol extends them, up to lawrencium. The commonest (H, C, N, O, S, Cl) are a little
 // softer than on a screen, so that shading shows on them and hydrogen stands out from white paper.

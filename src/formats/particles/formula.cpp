@@ -1,11 +1,11 @@
-#include "raytrace/formats/particles/formula.hpp"
+#include "formula.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "elements.hpp"
 #include "raytrace/base/text.hpp"
-#include "raytrace/formats/particles/elements.hpp"
 
 namespace raytrace::particles {
 namespace {

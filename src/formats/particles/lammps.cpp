@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "raytrace/base/text.hpp"
-#include "raytrace/formats/particles/readers.hpp"
-#include "raytrace/formats/particles/rows.hpp"
+#include "readers.hpp"
+#include "rows.hpp"
 
 namespace raytrace::particles {
 namespace {
@@ -17,7 +17,7 @@ bool is_item(std::string_view line) {
 
 Line next_line(Input& input) {
   if (!peek_line(input)) {
-    input.fail(std::max<std::size_t>(input.position().line - 1, 1), "the file ends before ITEM: ATOMS");
+    input.fail(input.last_line(), "the file ends before ITEM: ATOMS");
   }
   return *input.line();
 }
@@ -31,7 +31,8 @@ std::array<glm::dvec4, 3> read_box_lines(Input& input, std::size_t width) {
     if (words.size() != width) input.fail(line, {}, fmt::format("expected {} numbers for the box", width));
     for (std::size_t i = 0; i < width; ++i) {
       const auto number = parse_number(words[i]);
-      if (!number || std::abs(*number) > 1e15) input.fail(line, words[i], "expected a number for the box");
+      if (!number || std::abs(*number) > max_coordinate)
+        input.fail(line, words[i], "expected a number for the box");
       row[static_cast<int>(i)] = *number;
     }
   }
@@ -52,6 +53,16 @@ Cell read_box(Input& input, std::string_view item) {
   const glm::dvec3 high(x[1] - std::max({0.0, xy, xz, xy + xz}), y[1] - std::max(0.0, yz), z[1]);
   const glm::dvec3 size = high - low;
   return {low, {size.x, 0, 0, xy, size.y, 0, xz, yz, size.z}};
+}
+
+/// TIMESTEP, TIME and UNITS have one line each, and so may an unknown item.
+void pass_item(Input& input, Line line, std::string_view item) {
+  const std::string text(line.text);
+  line.text = text;
+  next_line(input);
+  if (is_among(item, {"timestep ", "time ", "units "})) return;
+  const auto next = peek_line(input);
+  if (next && !is_item(next->text)) input.fail(line, {}, "a dump of atoms has no such ITEM");
 }
 
 std::vector<Column> columns_of(std::vector<std::string_view> titles) {
@@ -86,13 +97,13 @@ bool read_lammps(Input& input, Collector* collector) {
       layout.cell = read_box(input, item);
     } else if (item.starts_with("number of entries ")) {
       input.fail(line, {}, "a dump of style 'local' has no atoms; use style 'atom' or 'custom'");
-    } else {  // TIMESTEP, TIME and UNITS have one line each
-      next_line(input);
+    } else {
+      pass_item(input, line, item);
     }
   }
   const std::size_t count = layout.expected_rows;
   if (collector != nullptr) collector->begin(std::move(layout), input);
-  return read_announced_rows(input, count, count_line, {}, is_item, collector);
+  return read_announced_rows(input, count, count_line, {.may_be_cut = true}, is_item, collector);
 }
 
 }  // namespace raytrace::particles

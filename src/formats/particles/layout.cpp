@@ -1,17 +1,14 @@
-#include "raytrace/formats/particles/layout.hpp"
+#include "layout.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
 #include "raytrace/base/text.hpp"
+#include "raytrace/formats/input/words.hpp"
 
 namespace raytrace::particles {
 namespace {
-
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 /// Lower case, without a unit in brackets, and with `_` between the words.
 std::string identifier(std::string_view title) {
@@ -20,7 +17,7 @@ std::string identifier(std::string_view title) {
                         title.find_first_not_of("0123456789[]()", bracket) == std::string_view::npos;
   std::string name;
   for (const char c : lower_case(is_index ? title : title.substr(0, bracket))) {
-    if ((c >= 'a' && c <= 'z') || (c >= '0' && c <= '9')) {
+    if (is_letter(c) || is_digit(c)) {
       name += c;
     } else if (!name.empty() && name.back() != '_') {
       name += '_';

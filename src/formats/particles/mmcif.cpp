@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <map>
 
+#include "cif_tokens.hpp"
 #include "raytrace/base/text.hpp"
-#include "raytrace/formats/particles/cif_tokens.hpp"
-#include "raytrace/formats/particles/readers.hpp"
-#include "raytrace/formats/particles/structure.hpp"
+#include "readers.hpp"
+#include "structure.hpp"
 
 namespace raytrace::particles {
 namespace {
@@ -85,10 +85,11 @@ class MmcifReader {
       input.line();
     }
     if (!find({"cartn_x"}) || !find({"cartn_y"}) || !find({"cartn_z"}) || input.at_end()) {
-      input.fail(std::max<std::size_t>(input.position().line - 1, 1),
-                 "found no loop of atoms with _atom_site.Cartn_x, Cartn_y and Cartn_z");
+      input.fail(input.last_line(), "found no loop of atoms with _atom_site.Cartn_x, Cartn_y and Cartn_z");
     }
-    const auto value = [&](const std::string& name) { return std::min(cell_values["_cell." + name], 1e15); };
+    const auto value = [&](const std::string& name) {
+      return std::min(cell_values["_cell." + name], max_coordinate);
+    };
     cell_ = Cell::from_parameters({value("length_a"), value("length_b"), value("length_c")},
                                   {value("angle_alpha"), value("angle_beta"), value("angle_gamma")});
     choose_fields();

@@ -1,7 +1,4 @@
-#include "raytrace/formats/particles/paint.hpp"
-
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
+#include "paint.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,8 +6,10 @@
 #include <map>
 #include <tuple>
 
-#include "raytrace/formats/particles/elements.hpp"
+#include "elements.hpp"
+#include "raytrace/base/parallel.hpp"
 #include "raytrace/formats/particles/palette.hpp"
+#include "raytrace/formats/srgb_colors.hpp"
 
 namespace raytrace::particles {
 namespace {
@@ -89,11 +88,9 @@ class Painter {
  private:
   template <class MaterialOf>
   void assign(const MaterialOf& material_of) {
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, frame_.spheres.size(), 1 << 14),
-                      [&](const auto& range) {
-                        for (std::size_t i = range.begin(); i != range.end(); ++i)
-                          frame_.spheres[i].look.material = material_of(i);
-                      });
+    in_parallel(frame_.spheres.size(), [&](std::size_t first, std::size_t last) {
+      for (std::size_t i = first; i < last; ++i) frame_.spheres[i].look.material = material_of(i);
+    });
   }
 
   std::uint32_t add(Color color) {

@@ -6,8 +6,8 @@
 #include <array>
 
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/srgb.hpp"
 #include "raytrace/base/text.hpp"
+#include "raytrace/formats/srgb_colors.hpp"
 
 namespace raytrace::particles {
 namespace {
@@ -27,17 +27,7 @@ constexpr std::array<std::uint32_t, 9> coolwarm{0x3B4CC0, 0x6282EA, 0x8DB0FE, 0x
 constexpr std::array<ColorMap, 3> maps{
     {{"viridis", viridis}, {"magma", magma}, {"coolwarm", coolwarm, true}}};
 
-glm::vec3 channels_of(std::uint32_t hex) {
-  return glm::vec3(hex >> 16, hex >> 8 & 0xFF, hex & 0xFF) / 255.0F;
-}
-
 }  // namespace
-
-Color from_srgb(glm::vec3 coded) {
-  return {srgb_to_linear(coded.r), srgb_to_linear(coded.g), srgb_to_linear(coded.b)};
-}
-
-Color from_hex(std::uint32_t hex) { return from_srgb(channels_of(hex)); }
 
 Color category_color(std::size_t index) { return from_hex(categories[index % categories.size()]); }
 

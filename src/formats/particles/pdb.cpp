@@ -2,10 +2,10 @@
 // write it, with END. gemmi's reader is no use here: it holds all models at once and reads a word as 0.
 #include <algorithm>
 
+#include "elements.hpp"
 #include "raytrace/base/text.hpp"
-#include "raytrace/formats/particles/elements.hpp"
-#include "raytrace/formats/particles/readers.hpp"
-#include "raytrace/formats/particles/structure.hpp"
+#include "readers.hpp"
+#include "structure.hpp"
 
 namespace raytrace::particles {
 namespace {
@@ -87,7 +87,8 @@ std::optional<Cell> parse_cell(const Input& input, const Line& line) {
   const auto number = [&](std::size_t first, std::size_t last) {
     const std::string_view text = field(line.text, first, last);
     const auto value = parse_number(text);
-    if (!value || std::abs(*value) > 1e15) input.fail(line, text, "expected a length or angle of the cell");
+    if (!value || std::abs(*value) > max_coordinate)
+      input.fail(line, text, "expected a length or angle of the cell");
     return *value;
   };
   return Cell::from_parameters({number(7, 15), number(16, 24), number(25, 33)},
@@ -124,7 +125,7 @@ bool read_pdb(Input& input, Collector* collector) {
     if (record == Record::model) needs_end = true;
     input.line();
   }
-  const std::size_t last_line = std::max<std::size_t>(input.position().line - 1, 1);
+  const std::size_t last_line = input.last_line();
   if (!has_atoms) input.fail(last_line, "the file ends before any ATOM or HETATM record of this frame");
   if (needs_end && !ended) input.fail(last_line, "the file is cut off: its last frame has no ENDMDL or END");
   builder.finish(cell);

@@ -1,12 +1,12 @@
 // The vertices of a PLY file, with each of their properties as a column.
-#include "raytrace/formats/particles/readers.hpp"
 #include "raytrace/formats/ply/reader.hpp"
+#include "readers.hpp"
 
 namespace raytrace::particles {
 
 bool read_ply(Input& input, Collector* collector) {
   if (collector == nullptr) return false;
-  ply::Reader reader(input.name());
+  ply::Reader reader(input);
   const ply::Element* vertices = reader.header().find("vertex");
   if (vertices == nullptr) reader.fail("the file has no element 'vertex'");
 

@@ -1,4 +1,4 @@
-#include "raytrace/formats/particles/rows.hpp"
+#include "rows.hpp"
 
 #include <fmt/core.h>
 
@@ -12,108 +12,42 @@
 namespace raytrace::particles {
 namespace {
 
-bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
-
-/// Where a tab separates cells, it is no padding.
-const char* skip_padding(const char* at, const char* end, char separator) {
-  while (at != end && is_blank(*at) && (separator == ' ' || *at != separator)) ++at;
-  return at;
-}
-
-bool ends_cell(char c, char separator) { return separator == ' ' ? is_blank(c) : c == separator; }
-
-/// What follows a cell that ends at `at`.
-std::optional<std::string_view> after_cell(const char* at, const char* end, char separator) {
-  if (at == end) return std::nullopt;
-  at = skip_padding(at + 1, end, separator);
-  if (at == end && separator == ' ') return std::nullopt;
-  return std::string_view(at, end - at);
-}
-
-/// The quote that closes the one at `at`, or `end`. Two in a row stand for one in the text.
-const char* closing_quote(const char* at, const char* end) {
-  for (++at; at != end; ++at) {
-    if (*at != '"') continue;
-    if (at + 1 == end || at[1] != '"') break;
-    ++at;
-  }
-  return at;
-}
-
 /// The label of a row that a spreadsheet has worked out from the others.
 bool names_summary(std::string_view cell) {
-  constexpr std::array<std::string_view, 6> labels{"total", "totals", "grand total",
-                                                   "sum",   "mean",   "average"};
-  return cell.size() >= 3 && std::ranges::find(labels, lower_case(cell)) != labels.end();
+  return cell.size() >= 3 &&
+         is_among(lower_case(cell), {"total", "totals", "grand total", "sum", "mean", "average"});
 }
 
-/// A spreadsheet's stand-in for a value, such as `#N/A`, `#DIV/0!`, `#NAME?`, or `#NV` in German.
-bool is_failed_formula(std::string_view cell) {
-  const bool is_code =
-      cell.size() >= 5 && cell.find_first_not_of("#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") == cell.size() - 1;
-  return cell == "#N/A" || cell == "#NV" || (is_code && (cell.ends_with('!') || cell.ends_with('?')));
+bool has_grouped_digits(std::string_view cell) {
+  return cell.size() > 4 && is_digit(cell.back()) && cell.find_first_not_of("0123456789,.' ", 1) == cell.npos;
 }
 
-bool is_hash_label(std::string_view cell) {
-  const char* digits = cell.size() == 7 ? "0123456789abcdefABCDEF" : "0123456789";
-  return cell.size() > 1 && cell.find_first_not_of(digits, 1) == std::string_view::npos;
+/// The digits after the point of a plain decimal that ends the line. Empty if there is none.
+std::string_view last_decimals(std::string_view line) {
+  const std::size_t point = line.find_last_not_of("0123456789");
+  return point != std::string_view::npos && line[point] == '.' ? line.substr(point + 1) : std::string_view();
+}
+
+/// A file without its last line end may be whole. But if the rows above pad their last number with zeros to a
+/// fixed length, a shorter one was cut off.
+void refuse_cut_number(const Input& input, Lines lines) {
+  constexpr std::size_t enough_rows = 8;
+  if (lines.text.ends_with(lines.newline) || lines.count <= enough_rows) return;
+  const std::size_t length = last_decimals(Lines(lines).pop().text).size();
+  bool is_padded = false;
+  while (lines.count > 1) {
+    const std::string_view decimals = last_decimals(lines.pop().text);
+    if (decimals.size() != length || length < 3) return;
+    is_padded |= decimals.ends_with('0');
+  }
+  const Line last = lines.pop();
+  const std::string_view word = last.text.substr(last.text.find_last_of(" \t") + 1);
+  if (is_padded && last_decimals(word).size() < length && parse_number(word)) {
+    input.fail(last, word, "the file is cut off inside this number; if it is whole, add a line end");
+  }
 }
 
 }  // namespace
-
-std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
-std::string_view Dialect::pop_cell(std::optional<std::string_view>& rest) const {
-  const char* end = rest->data() + rest->size();
-  const char* first = skip_padding(rest->data(), end, separator);
-  const char* at = first != end && *first == '"' ? closing_quote(first, end) : first;
-  while (at != end && !ends_cell(*at, separator)) ++at;
-  rest = after_cell(at, end, separator);
-  const std::string_view cell = trim({first, at});
-  const bool is_quoted = cell.size() >= 2 && cell.front() == '"' && cell.back() == '"';
-  return is_quoted ? trim(cell.substr(1, cell.size() - 2)) : cell;
-}
-
-std::vector<std::string_view> Dialect::split(std::string_view line) const {
-  std::vector<std::string_view> cells;
-  for (std::optional rest = line; rest && cells.size() <= max_columns;) cells.push_back(pop_cell(rest));
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
-  return cells;
-}
-
-bool Dialect::is_empty(std::string_view line) const {
-  constexpr char dos_end_of_file = 0x1A;
-  for (const char& c : line) {
-    if (is_blank(c) || c == separator || c == '"' || c == dos_end_of_file) continue;
-    if (!comments || c != '#') return false;
-    std::optional rest = line.substr(&c - line.data());
-    std::string_view cell = pop_cell(rest);
-    if (cell.ends_with('"')) cell.remove_suffix(1);
-    return !is_failed_formula(cell) && !(hash_labels && is_hash_label(cell));
-  }
-  return true;
-}
-
-std::optional<double> Dialect::number(std::string_view cell) const {
-  std::string plain(cell);
-  if (plain.starts_with("\u2212")) plain.replace(0, 3, "-");
-  for (char& c : plain) {
-    if (decimal_comma && c == '.') return std::nullopt;
-    if (decimal_comma && c == ',') c = '.';
-    if (c == 'D' || c == 'd') c = 'e';  // Fortran's exponent
-  }
-  return parse_number(plain);
-}
-
-bool is_missing(std::string_view cell) {
-  constexpr std::array<std::string_view, 12> spellings{"",     "nan", "-nan", "na",   "n/a", "#n/a",
-                                                       "null", "?",   ".",    "none", "inf", "-inf"};
-  return cell.size() <= 4 && std::ranges::find(spellings, lower_case(cell)) != spellings.end();
-}
 
 RowParser::RowParser(const Input& input, const Collector& collector, const Dialect& dialect, std::size_t rows)
     : input_(input),
@@ -129,6 +63,8 @@ void RowParser::fail_as_word(std::size_t column, const Line& line, std::string_v
   std::string hint;
   if (other.number(cell))
     hint = fmt::format("; this file's decimal mark is '{}'", other.decimal_comma ? '.' : ',');
+  else if (has_grouped_digits(cell))
+    hint = "; write numbers without thousands separators";
   input_.fail(
       line, cell,
       fmt::format("expected a number for '{}', found '{:.40}'{}", columns_[column].title, cell, hint));
@@ -161,9 +97,9 @@ bool RowParser::scan_plain_number(std::size_t column, std::optional<std::string_
   if (dialect_.decimal_comma || rest->empty() || rest->front() > '9') return false;
   const char* end = rest->data() + rest->size();
   const char* stop = scan_number(rest->data(), end, values_[column]);
-  if (stop == nullptr || (stop != end && !ends_cell(*stop, dialect_.separator))) return false;
+  if (stop == nullptr || (stop != end && !dialect_.ends_cell(*stop))) return false;
   starts_[column] = rest->data();
-  rest = after_cell(stop, end, dialect_.separator);
+  rest = dialect_.after_cell(stop, end);
   return true;
 }
 
@@ -176,7 +112,7 @@ void RowParser::add_line(const Line& line) {
     }
     const std::string_view end = line.text.substr(line.text.size());
     const std::string& name = columns_[column].name;
-    if (!dialect_.short_rows || name == "x" || name == "y" || name == "z") {
+    if (!dialect_.short_rows || is_axis(name)) {
       input_.fail(line, end, fmt::format("the row ends before its value for '{}'", columns_[column].title));
     }
     set_cell(column, line, end);
@@ -193,18 +129,13 @@ void RowParser::add_row(const Line& line) {
 }
 
 std::optional<Line> peek_line(Input& input, const Dialect& dialect) {
-  while (true) {
-    const Input::Position start = input.position();
-    const auto line = input.line();
-    if (line && dialect.is_empty(line->text)) continue;
-    input.seek(start);
-    return line;
-  }
+  return input.peek_line([&](std::string_view text) { return dialect.is_empty(text); });
 }
 
 std::size_t read_rows(Input& input, std::size_t most, const Dialect& dialect, Collector* collector) {
   std::size_t rows = 0;
   const auto parse = [&](Lines lines) -> KeepBlock {
+    if (dialect.may_be_cut) refuse_cut_number(input, lines);
     const auto parser = std::make_shared<RowParser>(input, *collector, dialect, lines.count);
     while (lines.count > 0) {
       if (const Line line = lines.pop(); !dialect.is_empty(line.text)) parser->add_line(line);
@@ -250,7 +181,7 @@ bool read_announced_rows(Input& input, std::size_t count, std::size_t count_line
     throw InputError(std::move(fault));
   }
   if (found < count) {
-    input.fail(input.position().line - 1, fmt::format("{}, but the file ends after {}", claim, found));
+    input.fail(input.last_line(), fmt::format("{}, but the file ends after {}", claim, found));
   }
   const auto next = peek_line(input);
   if (next && !is_header(next->text)) {

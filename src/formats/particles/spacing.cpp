@@ -10,7 +10,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "raytrace/formats/particles/survey.hpp"
+#include "survey.hpp"
 
 namespace raytrace::particles {
 namespace {

@@ -1,8 +1,8 @@
-#include "raytrace/formats/particles/structure.hpp"
+#include "structure.hpp"
 
-#include <algorithm>
+#include "elements.hpp"
 
-#include "raytrace/formats/particles/elements.hpp"
+#include <array>
 
 namespace raytrace::particles {
 namespace {
@@ -25,8 +25,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view AtomRecord::*>
 
 /// The names of the Protein Data Bank, Amber, GROMACS and CHARMM.
 bool is_water(std::string_view resname) {
-  constexpr std::array<std::string_view, 7> names{"HOH", "DOD", "H2O", "WAT", "SOL", "SPC", "SPCE"};
-  return resname.starts_with("TIP") || std::ranges::find(names, resname) != names.end();
+  return resname.starts_with("TIP") || is_among(resname, {"HOH", "DOD", "H2O", "WAT", "SOL", "SPC", "SPCE"});
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "raytrace/formats/particles/survey.hpp"
+#include "survey.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include "raytrace/formats/particles/elements.hpp"
+#include "elements.hpp"
 
 namespace raytrace::particles {
 namespace {

@@ -5,24 +5,15 @@
 #include <map>
 
 #include "raytrace/base/text.hpp"
-#include "raytrace/formats/particles/readers.hpp"
-#include "raytrace/formats/particles/rows.hpp"
+#include "readers.hpp"
+#include "rows.hpp"
+#include "table_sample.hpp"
 
 namespace raytrace::particles {
 namespace {
 
-using Cells = std::vector<std::string_view>;
-
 /// Enough to get past any title, and past a run of round numbers that show no decimal mark.
 constexpr std::size_t sample_lines = 1000;
-
-bool has_decimal_comma(std::string_view cell) {
-  const std::size_t comma = cell.find(',');
-  return comma != std::string_view::npos && comma > 0 && comma + 1 < cell.size() &&
-         Dialect{.decimal_comma = true}.number(cell);
-}
-
-bool is_number(std::string_view cell) { return Dialect{}.number(cell) || has_decimal_comma(cell); }
 
 std::size_t count_numbers(const Cells& cells) { return std::ranges::count_if(cells, is_number); }
 
@@ -47,9 +38,6 @@ char choose_separator(std::span<const Line> sample) {
 class Sniffer {
  public:
   Sniffer(const Input& input, Lines lines) : input_(input) {
-    if (lines.text.find('\0') != std::string_view::npos) {
-      input.fail(1, "this is a binary or UTF-16 file; save it as plain text in UTF-8");
-    }
     while (lines.count > 0) sample_.push_back(lines.pop());
     dialect_.separator = choose_separator(sample_);
     dialect_.short_rows = dialect_.separator != ' ';  // spreadsheets leave out empty cells at the end
@@ -58,12 +46,18 @@ class Sniffer {
     if (last != sample_.rend()) last_width_ = dialect_.split(last->text).size();
     find_header();
     find_rows();
-    if (header_ && dialect_.separator != ' ' && !holds_numbers(0)) {
+    if (header_ && dialect_.separator != ' ' && !rows_.holds_numbers(0)) {
       dialect_.hash_labels = true;
       pass_header(*header_);
       find_rows();
     }
-    choose_decimal_mark();
+    const auto decimal_comma = rows_.has_decimal_commas(dialect_.separator);
+    if (!decimal_comma) {
+      input_.fail(first_row(), {},
+                  "the commas in these numbers may mark decimals or thousands; save the file with decimal "
+                  "points and no thousands separators");
+    }
+    dialect_.decimal_comma = *decimal_comma;
   }
 
   const Dialect& dialect() const { return dialect_; }
@@ -74,21 +68,22 @@ class Sniffer {
     layout.line = header_ ? sample_[*header_].number : first_row().number;
     Cells titles = !names.empty() ? Dialect{}.split(names) : header_ ? titles_of(*header_) : Cells{};
     if (names.empty() && has_row_names(titles.size())) titles.insert(titles.begin(), "row");
-    const std::size_t width = titles.empty() ? usual_width() : titles.size();
+    const std::size_t width = titles.empty() ? rows_.usual_width() : titles.size();
     if (width > max_columns) input_.fail(layout.line, fmt::format("there are over {} columns", max_columns));
+    // Beside the coordinate z, a capital Z is the chemists' atomic number.
+    if (std::ranges::count(titles, "z") == 1)
+      std::ranges::replace(titles, std::string_view("Z"), std::string_view("atomic_number"));
     for (std::size_t i = 0; i < width; ++i) {
       const bool is_named = i < titles.size() && !Column(titles[i]).name.empty();
       Column column(is_named ? std::string(titles[i]) : fmt::format("column{}", i + 1));
-      if (!is_axis(column.name) && !holds_numbers(i)) column.takes_words = true;
+      if (!is_axis(column.name) && !rows_.holds_numbers(i)) column.takes_words = true;
       layout.columns.push_back(std::move(column));
     }
-    if (names.empty() && !layout.find({"x", "xu"})) name_axes(layout);
+    if (names.empty() && !layout.find({"x", "xu"})) rows_.name_axes(layout, header_.has_value(), input_);
     return layout;
   }
 
  private:
-  static bool is_axis(std::string_view name) { return name == "x" || name == "y" || name == "z"; }
-
   static bool names_axes(const Cells& titles) {
     const auto has = [&](std::string_view axis) {
       return std::ranges::any_of(titles, [&](auto title) { return Column(title).name == axis; });
@@ -120,9 +115,8 @@ class Sniffer {
     for (; first_row_ < sample_.size() && !looks_like_row(sample_[first_row_]); ++first_row_) {
       if (names_axes(titles_of(first_row_)) && !is_prose(first_row_)) header_ = first_row_;
     }
-    if (first_row_ == sample_.size()) {
-      input_.fail(header_ ? sample_[*header_].number : 1, "found no rows of coordinates");
-    }
+    if (first_row_ == sample_.size()) fail_without_rows();
+    if (!header_) header_ = header_below_numbers();
     if (header_) return pass_header(*header_);
     std::size_t above = first_row_;
     while (above > 0 && dialect_.is_empty(sample_[above - 1].text)) --above;
@@ -130,16 +124,49 @@ class Sniffer {
       header_ = above - 1;
   }
 
+  /// A title such as a date, a count or "Temperature,300,K" may look like a row until the header turns up.
+  std::optional<std::size_t> header_below_numbers() const {
+    constexpr std::size_t longest_title = 30;
+    for (std::size_t i = first_row_ + 1; i < std::min(sample_.size(), first_row_ + longest_title); ++i) {
+      const Cells titles = titles_of(i);
+      if (dialect_.is_empty(sample_[i].text) || count_numbers(titles) > 0 || !names_axes(titles)) continue;
+      for (const Line& line : std::span(sample_).subspan(first_row_, i - first_row_)) {
+        if (!fits_under(titles, line)) continue;
+        input_.fail(line, {},
+                    fmt::format("this may be a title or a row, but the header comes only in line {}; "
+                                "start a title with '#', or move the header to the top",
+                                sample_[i].number));
+      }
+      return i;
+    }
+    return std::nullopt;
+  }
+
+  /// Whether the line has a number for each axis that the titles name.
+  bool fits_under(const Cells& titles, const Line& line) const {
+    const Cells cells = dialect_.split(line.text);
+    for (std::size_t i = 0; i < titles.size(); ++i) {
+      if (is_axis(Column(titles[i]).name) && (i >= cells.size() || !is_number(cells[i]))) return false;
+    }
+    return cells.size() <= titles.size() && !dialect_.is_empty(line.text);
+  }
+
   /// From there on every line must be a row.
   void pass_header(std::size_t header) {
-    first_row_ = header + 1;
-    while (dialect_.is_empty(sample_[first_row_].text) || gives_units(sample_[first_row_])) ++first_row_;
+    for (first_row_ = header + 1; first_row_ < sample_.size(); ++first_row_) {
+      if (!dialect_.is_empty(first_row().text) && !gives_units(first_row())) return;
+    }
+    fail_without_rows();
+  }
+
+  [[noreturn]] void fail_without_rows() const {
+    input_.fail(header_ ? sample_[*header_].number : 1, "found no rows of coordinates");
   }
 
   /// R's `write.table` starts each row with a name in quotes, and gives that column no title.
   bool has_row_names(std::size_t titles) const {
     return header_ && sample_[*header_].text.starts_with('"') && first_row().text.starts_with('"') &&
-           dialect_.separator != ',' && usual_width() == titles + 1;
+           dialect_.separator != ',' && rows_.usual_width() == titles + 1;
   }
 
   /// A remark such as "# x and y are in metres" has more words than the rows have values.
@@ -156,97 +183,10 @@ class Sniffer {
     return count_numbers(cells) == 0 && std::ranges::count_if(cells, is_unit) >= 2;
   }
 
-  std::size_t usual_width() const {
-    std::map<std::size_t, std::size_t> rows_by_width;
-    for (const Cells& row : rows_) ++rows_by_width[row.size()];
-    const auto fewer = [](const auto& a, const auto& b) { return a.second < b.second; };
-    return std::max_element(rows_by_width.rbegin(), rows_by_width.rend(), fewer)->first;
-  }
-
   void find_rows() {
-    rows_.clear();
+    rows_ = {};
     for (const Line& line : std::span(sample_).subspan(first_row_)) {
-      if (!dialect_.is_empty(line.text)) rows_.push_back(dialect_.split(line.text));
-    }
-  }
-
-  void choose_decimal_mark() {
-    std::size_t points = 0;
-    std::size_t commas = 0;
-    bool could_be_thousands = dialect_.separator != ';';
-    for (const Cells& row : rows_) {
-      for (const auto cell : row) {
-        if (cell.find('.') != std::string_view::npos && is_number(cell)) ++points;
-        if (!has_decimal_comma(cell)) continue;
-        ++commas;
-        const std::size_t comma = cell.find(',');
-        const std::size_t digit = cell.find_first_of("0123456789");
-        if (cell.size() - comma != 4 || cell[digit] == '0' || comma - digit > 3) could_be_thousands = false;
-      }
-    }
-    if (commas > points && could_be_thousands) {
-      input_.fail(first_row(), {},
-                  "the commas in these numbers may mark decimals or thousands; save the file with decimal "
-                  "points and no thousands separators");
-    }
-    dialect_.decimal_comma = commas > points || (points == 0 && dialect_.separator == ';');
-  }
-
-  /// By majority, so that a stray word is reported and does not turn its column into labels.
-  bool holds_numbers(std::size_t column) const {
-    std::ptrdiff_t lead = 0;
-    for (const Cells& row : rows_) {
-      if (column < row.size() && !is_missing(row[column])) lead += is_number(row[column]) ? 2 : -1;
-    }
-    return lead > 0;
-  }
-
-  bool holds_bytes(std::size_t column) const {
-    return std::ranges::all_of(rows_, [&](const Cells& row) {
-      const double value = column < row.size() ? parse_number(row[column]).value_or(-1) : -1;
-      return value >= 0 && value <= 255 && row[column].find('.') == std::string_view::npos;
-    });
-  }
-
-  /// Whether the column numbers the rows, from 0 or 1. A few rows may do so by chance.
-  bool counts_rows(std::size_t column) const {
-    const auto number = [&](const Cells& row) {
-      return column < row.size() ? parse_number(row[column]) : std::nullopt;
-    };
-    double next = number(rows_.front()) == 0 ? 0 : 1;
-    return rows_.size() > 3 &&
-           std::ranges::all_of(rows_, [&](const Cells& row) { return number(row) == next++; });
-  }
-
-  /// Without names, the first three columns of numbers are the position. Words before them are elements or
-  /// types, and three bytes after them a colour, as scanners write it.
-  void name_axes(Layout& layout) const {
-    auto& columns = layout.columns;
-    std::vector<std::size_t> numeric;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (!columns[i].takes_words) numeric.push_back(i);
-    }
-    if (numeric.size() < 2 || (header_ && numeric.size() > 3)) {
-      input_.fail(layout.line, fmt::format("cannot tell which columns ({}) are the position; name them x, y "
-                                           "and z in a header, or with 'columns' in a scene",
-                                           layout.list()));
-    }
-    if (numeric.size() > 3 && counts_rows(numeric.front())) {
-      input_.fail(layout.line,
-                  "the first column of numbers counts the rows, so it may be an id or x; name the columns in "
-                  "a header such as \"id x y z\", or with 'columns'");
-    }
-    for (std::size_t axis = 0; axis < std::min<std::size_t>(numeric.size(), 3); ++axis) {
-      columns[numeric[axis]].name = "xyz"[axis];
-    }
-    if (header_) return;
-    if (numeric.front() > 0) columns[numeric.front() - 1].name = "element";
-    // A PTS file has an intensity before the colour.
-    const std::size_t red = numeric.size() == 7 ? 4 : 3;
-    if (numeric.size() >= 6 && holds_bytes(numeric[red]) && holds_bytes(numeric[red + 1]) &&
-        holds_bytes(numeric[red + 2])) {
-      for (std::size_t i = 0; i < 3; ++i) columns[numeric[red + i]].name = "rgb"[i];
-      layout.color_scale = 255;
+      if (!dialect_.is_empty(line.text)) rows_.add(dialect_.split(line.text));
     }
   }
 
@@ -256,13 +196,14 @@ class Sniffer {
   std::optional<std::size_t> header_;  ///< an index into `sample_`
   std::size_t first_row_ = 0;          ///< the same
   std::size_t last_width_ = 0;         ///< of the sample's last line, which is surely no title
-  std::vector<Cells> rows_;
+  TableSample rows_;
 };
 
 }  // namespace
 
 bool read_table(Input& input, Collector* collector, const std::string& names) {
   if (collector == nullptr) return false;
+  input.require_text();
   const Input::Position start = input.position();
   const Lines lines = input.lines(sample_lines);
   const Sniffer sniffer(input, lines);

@@ -1,4 +1,4 @@
-#include "raytrace/formats/particles/trajectory.hpp"
+#include "trajectory.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "raytrace/formats/particles/value.hpp"
+#include "value.hpp"
 
 #include <bit>
 #include <cstdint>

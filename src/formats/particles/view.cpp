@@ -3,7 +3,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
-#include "raytrace/formats/particles/survey.hpp"
+#include "survey.hpp"
 
 namespace raytrace::particles {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "raytrace/base/text.hpp"
-#include "raytrace/formats/particles/readers.hpp"
-#include "raytrace/formats/particles/rows.hpp"
+#include "readers.hpp"
+#include "rows.hpp"
 
 namespace raytrace::particles {
 namespace {
@@ -52,7 +52,7 @@ std::vector<double> numbers_in(std::string_view value) {
   const Dialect dialect;
   for (const auto word : dialect.split(text)) {
     const auto number = dialect.number(word);
-    if (!number || std::abs(*number) > 1e15) return {};
+    if (!number || std::abs(*number) > max_coordinate) return {};
     numbers.push_back(*number);
   }
   return numbers;
@@ -139,16 +139,17 @@ bool read_xyz(Input& input, Collector* collector) {
   if (!count) {
     // Scanners give the same extension to bare columns, whose first line is no count with a remark.
     const auto cells = Dialect{}.split(header->text);
-    const bool has_remark = cells.size() <= 2 && parse_number(cells.front());
+    const bool has_remark = !cells.empty() && cells.size() <= 2 && parse_number(cells.front());
     if (is_first && !has_remark) return read_table(input, collector);
     input.fail(*header, trim(header->text), "expected the number of atoms, alone on its line");
   }
+  const std::size_t count_line = header->number;
   input.line();
   const auto comment = input.line();
-  if (!comment) input.fail(header->number, "the file ends after the number of atoms");
+  if (!comment) input.fail(count_line, "the file ends after the number of atoms");
   const bool is_extended = collector != nullptr && begin_frame(input, *comment, *count, *collector);
-  const Dialect dialect{.short_rows = !is_extended, .long_rows = !is_extended};
-  return read_announced_rows(input, *count, header->number, dialect, is_count, collector);
+  const Dialect dialect{.short_rows = !is_extended, .long_rows = !is_extended, .may_be_cut = true};
+  return read_announced_rows(input, *count, count_line, dialect, is_count, collector);
 }
 
 }  // namespace raytrace::particles

@@ -40,8 +40,7 @@ std::size_t read_row(const Input& input, std::string_view bytes, std::endian ord
       rows.cells.push_back(value);
       continue;
     }
-    if (!is_list_length(value))
-      input.fail(0, "a list " + quoted_word(property.name) + " has an impossible length");
+    if (!is_list_length(value)) input.fail(0, "a list " + quote(property.name) + " has an impossible length");
     const auto length = static_cast<std::size_t>(value);
     if (bytes.size() < length * size_of(property.type)) return 0;
     rows.cells.push_back(static_cast<double>(rows.lists.size()));

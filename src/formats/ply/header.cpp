@@ -52,7 +52,7 @@ Encoding read_encoding(WordCursor& words) {
 void add_element(WordCursor& words, Header& header) {
   const std::string_view place = words.peek();
   std::string name = read_name(words);
-  if (header.find(name) != nullptr) words.fail(place, "a second element named " + quoted_word(name));
+  if (header.find(name) != nullptr) words.fail(place, "a second element named " + quote(name));
   const double count = parse_number(words.peek()).value_or(-1);
   if (count < 0 || count > 1e18 || count != std::floor(count)) words.fail_for_want_of("a number of rows");
   words.word();
@@ -82,7 +82,7 @@ WordCursor next_line(Input& input) {
     WordCursor words(input, *line);
     if (words.more()) return words;
   }
-  input.fail(input.position().line - 1, "the file ends before 'end_header'");
+  input.fail(input.last_line(), "the file ends before 'end_header'");
 }
 
 }  // namespace
@@ -107,6 +107,7 @@ const Element* Header::find(std::string_view name) const {
 }
 
 Header read_header(Input& input) {
+  input.require_text(Input::first_letters);
   WordCursor words = next_line(input);
   if (lower_case(words.peek()) != "ply") words.fail_for_want_of("'ply' at the start of a PLY file");
 
@@ -127,15 +128,14 @@ Header read_header(Input& input) {
       if (header.elements.empty()) words.fail(place, "a property before any element");
       header.elements.back().properties.push_back(read_property(words));
     } else {
-      words.fail(place,
-                 "expected format, comment, element, property or end_header, found " + quoted_word(place));
+      words.fail(place, "expected format, comment, element, property or end_header, found " + quote(place));
     }
   }
   if (!encoding) words.fail({}, "the header has no 'format' line");
   header.encoding = *encoding;
   for (const Element& element : header.elements) {
     if (element.count > 0 && element.properties.empty()) {
-      words.fail({}, "the element " + quoted_word(element.name) + " has no properties");
+      words.fail({}, "the element " + quote(element.name) + " has no properties");
     }
   }
   return header;

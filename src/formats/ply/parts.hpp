@@ -14,6 +14,9 @@ constexpr double max_list_length = 2e8;
 /// Leaves the input at the first row.
 Header read_header(Input& input);
 
+/// Passes over empty lines and remarks, and returns the next line without taking it.
+std::optional<Line> peek_row(Input& input);
+
 /// These read one element's rows, or as many as the file has. They leave `Rows::first` to `take`.
 void read_text_rows(Input& input, const Element& element, const std::function<void(Rows&)>& take);
 void read_binary_rows(Input& input, const Element& element, Encoding encoding,

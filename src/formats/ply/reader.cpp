@@ -18,20 +18,12 @@ void expect_end(Input& input, Encoding encoding) {
       input.fail(0, too_much);
     return;
   }
-  for (Lines lines = input.lines(); lines.count > 0; lines = input.lines()) {
-    while (lines.count > 0) {
-      WordCursor words(input, lines.pop());
-      if (words.more()) words.fail(words.unread(), too_much);
-    }
-  }
+  if (const auto line = peek_row(input)) input.fail(*line, trim(line->text), too_much);
 }
 
 }  // namespace
 
-Reader::Reader(const std::filesystem::path& path)
-    : input_(std::make_unique<Input>(path)), header_(read_header(*input_)) {}
-
-Reader::~Reader() = default;
+Reader::Reader(Input& input) : input_(input), header_(read_header(input)) {}
 
 void Reader::read(const std::function<void(const Rows&)>& take) {
   const bool text = header_.encoding == Encoding::text;
@@ -43,23 +35,23 @@ void Reader::read(const std::function<void(const Rows&)>& take) {
       take(rows);
     };
     if (text) {
-      read_text_rows(*input_, element, number_and_take);
+      read_text_rows(input_, element, number_and_take);
     } else {
-      read_binary_rows(*input_, element, header_.encoding, number_and_take);
+      read_binary_rows(input_, element, header_.encoding, number_and_take);
     }
     if (done < element.count) {
-      input_->fail(text ? input_->position().line - 1 : 0,
-                   fmt::format("the file is cut off: it ends after {} of the {} rows of {}", done,
-                               element.count, quoted_word(element.name)));
+      input_.fail(text ? input_.last_line() : 0,
+                  fmt::format("the file is cut off: it ends after {} of the {} rows of {}", done,
+                              element.count, quote(element.name)));
     }
   }
-  expect_end(*input_, header_.encoding);
+  expect_end(input_, header_.encoding);
 }
 
-void Reader::fail(const std::string& message) const { input_->fail(0, message); }
+void Reader::fail(const std::string& message) const { input_.fail(0, message); }
 
 void Reader::fail(const Rows& rows, std::size_t row, const std::string& message) const {
-  if (!rows.lines.empty()) input_->fail(rows.lines[row], message);
+  if (!rows.lines.empty()) input_.fail(rows.lines[row], message);
   fail(
       fmt::format("{} {} of {}: {}", rows.element->name, rows.first + row + 1, rows.element->count, message));
 }

@@ -10,9 +10,8 @@ namespace {
 double read_value(WordCursor& words, const Element& element, const Property& property) {
   double value = 0;
   if (words.try_number(value)) return value;
-  const std::string word = lower_case(words.peek());
-  if (word != "nan" && word != "-nan" && word != "inf" && word != "-inf") {
-    words.fail_for_want_of("a number for " + quoted_word(property.name) + " of " + quoted_word(element.name));
+  if (!is_among(lower_case(words.peek()), {"nan", "-nan", "inf", "-inf"})) {
+    words.fail_for_want_of("a number for " + quote(property.name) + " of " + quote(element.name));
   }
   words.word();
   return std::numeric_limits<double>::quiet_NaN();
@@ -34,7 +33,7 @@ void read_row(WordCursor& words, Rows& rows) {
       rows.lists.push_back(read_value(words, element, property));
     }
   }
-  if (words.more()) words.fail_for_want_of("the end of a row of " + quoted_word(element.name));
+  if (words.more()) words.fail_for_want_of("the end of a row of " + quote(element.name));
   rows.lines.push_back(words.line().number);
   ++rows.size;
 }
@@ -53,6 +52,10 @@ Rows read_rows(const Input& input, const Element& element, Lines lines) {
 
 }  // namespace
 
+std::optional<Line> peek_row(Input& input) {
+  return input.peek_line([&](std::string_view text) { return !WordCursor(input, {text}).more(); });
+}
+
 void read_text_rows(Input& input, const Element& element, const std::function<void(Rows&)>& take) {
   std::uint64_t left = element.count;
   const auto parse = [&](Lines lines) -> KeepBlock {
@@ -62,8 +65,7 @@ void read_text_rows(Input& input, const Element& element, const std::function<vo
     };
   };
   // Empty lines hold no rows, so they take another round.
-  while (left > 0 && parse_blocks(input, left, parse) > 0) {
-  }
+  while (left > 0 && peek_row(input)) parse_blocks(input, left, parse);
 }
 
 }  // namespace raytrace::ply

@@ -26,13 +26,13 @@ struct Assets::Entry {
   }
 };
 
-std::shared_ptr<const void> Assets::get(std::type_index type, const std::filesystem::path& path, Paths& files,
-                                        const Reader& read) {
+std::shared_ptr<const void> Assets::get(const Key& key, Paths& files, const Reader& read) {
+  const std::filesystem::path path = std::get<1>(key);
   files.push_back(path);
   std::shared_ptr<Entry> entry;
   {
     const std::lock_guard lock(mutex_);
-    auto& slot = entries_[{type, path.native()}];
+    auto& slot = entries_[key];
     if (!slot) slot = std::make_shared<Entry>();
     slot->last_scene = scenes_;
     entry = slot;

@@ -4,19 +4,12 @@
 #include <charconv>
 
 #include "css_colors.hpp"
-#include "raytrace/base/srgb.hpp"
+#include "raytrace/formats/srgb_colors.hpp"
 
 namespace raytrace::language {
 namespace {
 
 constexpr Range channels{0, 1e6, "from 0 to 1 (for a light, to 1e6)"};
-
-Color from_srgb(std::uint32_t rgb) {
-  const auto channel = [&](int shift) {
-    return srgb_to_linear(static_cast<float>((rgb >> shift) & 255) / 255);
-  };
-  return {channel(16), channel(8), channel(0)};
-}
 
 /// "#rrggbb", or "#rgb" with each digit doubled.
 Color hex_color(std::string_view text, const Statement& s) {
@@ -26,14 +19,14 @@ Color hex_color(std::string_view text, const Statement& s) {
     s.fail_value(quote(text) + " is not a colour of the form \"#rrggbb\"");
   }
   if (text.size() == 4) rgb = ((rgb & 0xF00) << 8 | (rgb & 0xF0) << 4 | (rgb & 0xF)) * 0x11;
-  return from_srgb(rgb);
+  return from_hex(rgb);
 }
 
 Color named_color(std::string_view text, const Statement& s) {
   const std::string name = lower_case(text);
   const auto* found = std::partition_point(std::begin(css_colors), std::end(css_colors),
                                            [&](const CssColor& color) { return color.name < name; });
-  if (found != std::end(css_colors) && found->name == name) return from_srgb(found->rgb);
+  if (found != std::end(css_colors) && found->name == name) return from_hex(found->rgb);
   std::vector<std::string_view> names;
   for (const auto& color : css_colors) names.push_back(color.name);
   std::string hint = did_you_mean(name, names);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "file_value.hpp"
 #include "statements.hpp"
 
 namespace raytrace::language {
@@ -13,12 +14,21 @@ namespace {
 constexpr std::size_t long_run = 1000;
 /// Opening a file takes about as long as this many lines.
 constexpr double steps_per_include = 200;
+/// A very long line counts as one more for each of these.
+constexpr std::size_t bytes_per_step = 1000;
+
+/// Text, pipes and names such as /dev/fd/63 have no folder of their own.
+std::filesystem::path folder_of(const Input& input) {
+  const std::string& name = input.name();
+  if (!input.identity() || name.starts_with("/dev/fd/") || name == "/dev/stdin") return {};
+  return std::filesystem::path(name).parent_path();
+}
 
 }  // namespace
 
-void Interpreter::run(Input& input, const std::filesystem::path& path) {
+void Interpreter::run(Input& input) {
   try {
-    run_file(input, path);
+    run_file(input);
     if (!has_statement_) input.fail(1, "the scene is empty; try the line: sphere center 0 0 0 radius 1");
   } catch (const Stop&) {  // the reason is among the errors
   } catch (const InputError& error) {
@@ -27,14 +37,10 @@ void Interpreter::run(Input& input, const std::filesystem::path& path) {
   if (!errors_.empty()) throw InputError(std::move(errors_));
 }
 
-void Interpreter::run_file(Input& input, const std::filesystem::path& path) {
-  File current{Script(input), path};
+void Interpreter::run_file(Input& input) {
+  File current{Script(input)};
   files_.push_back(&current);
-  // Pipes such as /dev/fd/63 have no folder of their own.
-  std::error_code unknown;
-  const bool has_folder = std::filesystem::is_regular_file(path, unknown) &&
-                          !path.native().starts_with("/dev/fd/") && path != "/dev/stdin";
-  auto outer_folder = std::exchange(context_.folder, has_folder ? path.parent_path() : "");
+  auto outer_folder = std::exchange(context_.folder, folder_of(input));
 
   while (const auto line = current.script.next()) {
     run_line(*line);
@@ -62,7 +68,7 @@ void Interpreter::run_line(const Line& line) {
     for (const auto& cause : fault.causes) report(cause);
   };
   try {
-    if (open_loops_ > 0 || files_.size() > 1) spend(1);
+    spend(steps_for(line));
     Statement s(line.text, &context_.variables);
     if (s.next_keyword()) run_statement(s);
   } catch (const LimitFault& fault) {
@@ -70,6 +76,9 @@ void Interpreter::run_line(const Line& line) {
     throw Stop{};
   } catch (const Fault& fault) {
     report_fault(fault);
+  } catch (const std::bad_alloc&) {
+    report_fault({0, "out of memory: the scene has grown too large here"});
+    throw Stop{};
   }
 }
 
@@ -105,34 +114,38 @@ void Interpreter::report(Diagnostic diagnostic) {
   errors_.push_back(std::move(diagnostic));
 }
 
+std::size_t Interpreter::steps_for(const Line& line) const {
+  return open_loops_ > 0 || files_.size() > 1 ? 1 + line.text.size() / bytes_per_step : 0;
+}
+
 void Interpreter::spend(double steps) {
   steps_ += steps;
-  if (steps_ > max_steps) {
-    throw LimitFault{{0, fmt::format("loops and includes run more than the limit of {} lines", max_steps)}};
+  if (steps_ > max_steps()) {
+    throw LimitFault{{0, fmt::format("loops and includes run more than the limit of {} lines", max_steps())}};
   }
 }
 
 void Interpreter::run_include(Statement& s) {
-  const std::filesystem::path path = context_.read_path(s);
+  FileValue included;
+  included.read(s, context_);
   s.finish();
-  context_.note_file(path);
   spend(steps_per_include);
-  for (const File* outer : files_) {
-    std::error_code unknown;
-    if (std::filesystem::equivalent(outer->path, path, unknown)) {
-      s.fail_value(fmt::format("this include makes a cycle: '{}' is already being read", path.native()));
-    }
-  }
   if (files_.size() > max_include_depth) {
     throw LimitFault{
         {s.value_offset(), fmt::format("includes nest deeper than the limit of {}", max_include_depth)}};
   }
-  Input input = reading_file(s.value_offset(), path, [&] {
+  Input input = included.use(s, [&](const std::filesystem::path& path) {
+    context_.note_file(path);
     Input opened(path);
-    require_text(opened);
+    opened.require_text();
     return opened;
   });
-  run_file(input, path);
+  for (const File* outer : files_) {
+    if (input.identity() && input.identity() == outer->script.input().identity()) {
+      s.fail_value(fmt::format("this include makes a cycle: '{}' is already being read", input.name()));
+    }
+  }
+  run_file(input);
 }
 
 }  // namespace raytrace::language

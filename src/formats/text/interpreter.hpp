@@ -15,12 +15,11 @@ class Interpreter {
   static constexpr std::size_t max_errors = 20;
   static constexpr std::size_t max_nesting = 256;
   static constexpr std::size_t max_include_depth = 64;
-  static constexpr std::uint64_t max_steps = 100'000'000;  ///< lines that loops and includes run
 
   explicit Interpreter(Context& context) : context_(context) {}
 
-  /// `path` is empty for text that is in no file. Throws InputError.
-  void run(Input& input, const std::filesystem::path& path);
+  /// Throws InputError.
+  void run(Input& input);
 
  private:
   struct Loop {
@@ -29,6 +28,8 @@ class Interpreter {
     double step = 1;
     double turns = 0;
     double turn = 0;
+    double steps_at_start = 0;
+    double steps_at_turn = 0;  ///< when the latest turn began
     Script::Place body;
   };
   struct Block {
@@ -41,22 +42,25 @@ class Interpreter {
   };
   struct File {
     Script script;
-    std::filesystem::path path;
     std::vector<Block> blocks = {};
     std::size_t line = 0;
     std::size_t plain_shapes = 0;  ///< in a row, up to this line
   };
   struct Stop {};
 
-  void run_file(Input& input, const std::filesystem::path& path);
+  void run_file(Input& input);
   void run_line(const Line& line);
   void run_statement(Statement& s);
   void report(Diagnostic diagnostic);
+  std::size_t steps_for(const Line& line) const;
   void spend(double steps);
 
   Block& open(Block::Kind kind, const Statement& s);
   void close();
   void skip_block(bool stop_at_else);
+  double turns_around() const;
+  double steps_promised();
+  double steps_at_this_pace() const;
   void foresee_steps();
 
   void run_group(Statement& s);
@@ -67,6 +71,7 @@ class Interpreter {
   void run_end(Statement& s);
   void run_include(Statement& s);
 
+  std::uint64_t max_steps() const { return context_.options.max_steps; }
   File& file() { return *files_.back(); }
 
   Context& context_;

@@ -33,7 +33,7 @@ void Interpreter::close() {
 void Interpreter::skip_block(bool stop_at_else) {
   std::size_t depth = 0;
   while (const auto line = file().script.next()) {
-    if (open_loops_ > 0 || files_.size() > 1) ++steps_;
+    steps_ += steps_for(*line);
     Statement s(line->text, nullptr);
     if (!s.next_keyword()) continue;
     if (s.is("for") || s.is("if") || s.is("group") || s.is("define")) ++depth;
@@ -83,29 +83,6 @@ void Interpreter::run_else(Statement& s) {
   s.finish();
 }
 
-/// At the end of a loop's first turn: refuses at once what would reach the limit only after a long time.
-void Interpreter::foresee_steps() {
-  const auto& blocks = file().blocks;
-  const Block& own = blocks.back();
-  double steps = own.loop.turns * static_cast<double>(file().line - own.line);
-  if (open_loops_ > 1) {
-    // An inner loop that has come round again, no shorter than at first, is taken to go on so.
-    const auto [first, is_new] = first_turns_.try_emplace({file().script.name(), own.line}, own.loop.turns);
-    const bool steady = !is_new && own.loop.turns >= first->second;
-    double all_turns = 1;
-    for (auto outer = blocks.rbegin() + 1; steady && outer != blocks.rend(); ++outer) {
-      if (outer->kind == Block::Kind::condition || outer->kind == Block::Kind::alternative) break;
-      if (outer->kind == Block::Kind::loop) all_turns *= outer->loop.turns - outer->loop.turn;
-    }
-    steps *= open_loops_ > 2 ? std::max(1.0, all_turns / 2) : all_turns;  // a middle loop may yet get shorter
-  }
-  if (steps > max_steps) {
-    report({file().script.name(), own.line, own.column,
-            fmt::format("this loop would run more than the limit of {} lines", max_steps)});
-    throw Stop{};
-  }
-}
-
 void Interpreter::run_for(Statement& s) {
   Block& block = open(Block::Kind::loop, s);
   skip_ = false;
@@ -126,6 +103,7 @@ void Interpreter::run_for(Statement& s) {
 
   loop.counter = &context_.variables[name];
   *loop.counter = {.number = loop.first, .text = std::nullopt, .counts_a_loop = true};
+  loop.steps_at_start = loop.steps_at_turn = steps_;
   loop.body = file().script.hold();
   block.loop = loop;
   ++open_loops_;
@@ -135,10 +113,11 @@ void Interpreter::run_for(Statement& s) {
 void Interpreter::run_end(Statement& s) {
   if (file().blocks.empty()) s.fail("this 'end' closes no block");
   Loop& loop = file().blocks.back().loop;
-  if (loop.counter != nullptr && loop.turn == 0) foresee_steps();
+  if (loop.counter != nullptr) foresee_steps();
   // After an error there will be no picture, and more turns would only repeat it.
   if (++loop.turn < loop.turns && errors_.empty() && s.at_end()) {
     loop.counter->number = loop.first + loop.turn * loop.step;
+    loop.steps_at_turn = steps_;
     file().script.go_back(loop.body);
     return;
   }

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-#include "bitmaps.hpp"
 #include "colors.hpp"
+#include "file_value.hpp"
 #include "statements.hpp"
 
 namespace raytrace::language {

@@ -30,20 +30,24 @@ Scene load(const std::string& name, const LoadOptions& options, Assets& assets, 
   return std::move(context.builder.scene);
 }
 
-void run_script(Input input, const std::filesystem::path& path, Context& context) {
-  language::require_text(input);
-  language::Interpreter(context).run(input, path);
+void run_script(Input input, Context& context) {
+  input.require_text();
+  language::Interpreter(context).run(input);
 }
 
-/// A mesh or particle file as a whole scene. False for any other file.
+/// A mesh or particle file as a whole scene, in the style that `-D style=...` gives. False for any other
+/// file.
 bool show_model(const std::filesystem::path& path, Context& context) {
-  if (is_particle_file(path) || (format_extension(path) == ".ply" && !ply_has_faces(path))) {
-    language::show_particles(path, context);
-  } else if (is_mesh_path(path)) {
-    language::add_mesh(path, Placement(1), language::MaterialValues(context.builder.library), context);
-  } else {
-    return false;
-  }
+  const bool has_particles =
+      is_particle_file(path) || (format_extension(path) == ".ply" && !ply_has_faces(path));
+  if (!has_particles && !is_mesh_path(path)) return false;
+  const std::string_view keyword = has_particles ? "particles" : "mesh";
+  std::string line = std::string(keyword) + ' ';
+  if (context.variables.use("style") != nullptr) line += context.variables.evaluate_as_text("style");
+  language::Statement style(line, &context.variables);
+  style.next_keyword();
+  style.is(keyword);
+  (has_particles ? language::show_particles : language::show_mesh)(path, style, context);
   context.builder.scene.backdrop = Color(1);
   return true;
 }
@@ -53,16 +57,16 @@ bool show_model(const std::filesystem::path& path, Context& context) {
 Scene load_scene(const std::filesystem::path& path, const LoadOptions& options, Assets& assets,
                  LoadReport& report) {
   return load(path, options, assets, report, [&](Context& context) {
-    if (path == "-") return run_script(Input::standard_input(), {}, context);
+    if (path == "-") return run_script(Input::standard_input(), context);
     context.note_file(path);
-    if (!show_model(path, context)) run_script(Input(path), path, context);
+    if (!show_model(path, context)) run_script(Input(path), context);
   });
 }
 
 Scene load_scene_text(std::string_view text, const std::string& name, const LoadOptions& options,
                       Assets& assets, LoadReport& report) {
   return load(name, options, assets, report,
-              [&](Context& context) { run_script(Input::from_text(text, name), {}, context); });
+              [&](Context& context) { run_script(Input::from_text(text, name), context); });
 }
 
 }  // namespace raytrace

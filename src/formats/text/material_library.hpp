@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "names.hpp"
 #include "raytrace/scene/scene.hpp"
 #include "statement.hpp"
-#include "words.hpp"
 
 namespace raytrace::language {
 

@@ -1,7 +1,7 @@
 // Statements that give something a name. Each does so even when it fails, which spares the name's uses an
 // error of their own.
-#include "bitmaps.hpp"
 #include "colors.hpp"
+#include "file_value.hpp"
 #include "statements.hpp"
 
 namespace raytrace::language {

@@ -1,9 +1,8 @@
-#include <map>
-#include <mutex>
-
 #include "colors.hpp"
+#include "file_value.hpp"
 #include "raytrace/formats/particles/palette.hpp"
 #include "raytrace/formats/particles/particles.hpp"
+#include "raytrace/formats/round_shapes.hpp"
 #include "statements.hpp"
 
 namespace raytrace::language {
@@ -11,30 +10,18 @@ namespace {
 
 constexpr Range quantities{-1e100, 1e100, "from -1e100 to 1e100"};
 
-/// One file, in each way that scenes have asked to read it.
-class Readings {
- public:
-  const ParticleFile& get(const std::filesystem::path& path, const std::string& format,
-                          const std::string& columns) {
-    const std::lock_guard lock(mutex_);
-    return files_.try_emplace({format, columns}, path, format, columns).first->second;
-  }
-
- private:
-  std::mutex mutex_;
-  std::map<std::pair<std::string, std::string>, ParticleFile> files_;
-};
-
-std::shared_ptr<Readings> readings_of(const std::filesystem::path& path, Context& context) {
-  return context.asset<Readings>(path, [](Assets::Paths&) { return std::make_shared<Readings>(); });
-}
-
 /// Notes a file of a series, and returns the one that its statement read in the film's first frame.
 std::filesystem::path join_series(const std::filesystem::path& path, Context& context) {
   const std::size_t index = context.report.particle_series.size();
   context.report.particle_series.push_back(path);
   const auto& firsts = context.options.first_of_series;
   return index < firsts.size() ? firsts[index] : path;
+}
+
+/// A film ends with its shortest trajectory. A single frame stays throughout, so it ends none.
+void note_frames(std::size_t frames, LoadReport& report) {
+  const std::size_t others = report.frames.value_or(1);
+  report.frames = frames == 1 || others == 1 ? std::max(frames, others) : std::min(frames, others);
 }
 
 /// Pairs of a name and a value. A name is a number or in quotes, which tells it from what follows the list.
@@ -48,18 +35,11 @@ void read_pairs(Statement& s, std::vector<std::pair<std::string, Value>>& pairs,
   } while (s.at_number() || s.at_text());
 }
 
-/// A ball has its poles on z, and a sphere on y.
-Shape as_ball(const Sphere& sphere) {
-  const double r = sphere.radius;
-  return {Shape::Form::ball,
-          {glm::dvec3(r, 0, 0), glm::dvec3(0, 0, -r), glm::dvec3(0, r, 0), sphere.center},
-          1,
-          sphere.look};
-}
-
 void place(Group& group, const Transform& transform, const Statement& s) {
   if (transform.even_scale == 0) {
-    for (const Sphere& sphere : group.spheres) group.shapes.push_back(as_ball(sphere));
+    for (const auto& [center, radius, look] : group.spheres) {
+      group.shapes.push_back({Shape::Form::ball, ball_placement(center, radius), 1, look});
+    }
     group.spheres = {};
   }
   for (Sphere& sphere : group.spheres) {
@@ -113,32 +93,31 @@ class ParticleValues {
   /// Throws Error. With `camera`, also aims that.
   void add(const std::filesystem::path& path, const Statement& s, Context& context, Camera* camera) {
     complete(s, context);
-    const auto readings = readings_of(path, context);
-    if (context.options.skip_particles) return;
-    const ParticleFile& file = readings->get(path, format_, columns_);
+    if (context.options.skip_particles) return context.note_file(path);
+    const auto file = open(path, context);
     const auto first_path = is_series ? join_series(path, context) : path;
-    const auto first_readings = first_path == path ? readings : readings_of(first_path, context);
-    const ParticleFile& first = first_readings->get(first_path, format_, columns_);
+    const auto first = first_path == path ? file : open(first_path, context);
     Builder& builder = context.builder;
     Group group;
-    const std::size_t count = file.add_frame(context.options.frame, style, builder.scene, group, &first);
+    const std::size_t count =
+        file->add_frame(context.options.frame, style, builder.scene, group, first.get());
     builder.new_objects(0);  // checks the limit
     const Transform transform = shape_.transform(s);
     if (transform.placement != Placement(1) || style.radius_scale != 1) place(group, transform, s);
     join(builder.group().spheres, group.spheres);
     join(builder.group().shapes, group.shapes);
-    if (camera != nullptr) file.aim(*camera);
-
-    LoadReport& report = context.report;
-    report.particles = report.particles.value_or(0) + count;
-    if (!context.options.count_frames) return;
-    // A single frame stays for the whole film, so it ends none.
-    const std::size_t frames = file.frame_count();
-    const std::size_t others = report.frames.value_or(1);
-    report.frames = frames == 1 || others == 1 ? std::max(frames, others) : std::min(frames, others);
+    if (camera != nullptr) file->aim(*camera);
+    context.report.particles = context.report.particles.value_or(0) + count;
+    if (context.options.count_frames) note_frames(file->frame_count(), context.report);
   }
 
  private:
+  std::shared_ptr<const ParticleFile> open(const std::filesystem::path& path, Context& context) const {
+    return context.asset<const ParticleFile>(path, format_ + '\n' + columns_, [&](Assets::Paths&) {
+      return std::make_shared<const ParticleFile>(path, format_, columns_);
+    });
+  }
+
   void read_color_map(Statement& s) {
     style.color_map = s.word("a colour map");
     try {
@@ -180,31 +159,23 @@ class ParticleValues {
 }  // namespace
 
 void read_particles(Statement& s, Context& context) {
-  std::optional<std::filesystem::path> file;
-  std::size_t file_offset = 0;
+  FileValue file;
   ParticleValues values(context.builder);
   values.style.bonds = values.style.cell = false;  // a scene gets only what it asks for
   while (s.next_name()) {
     if (s.is("file")) {
-      file = context.read_path(s);
-      file_offset = s.value_offset();
+      file.read(s, context);
       values.is_series = context.may_vary(s);
     }
     values.read(s);
   }
-  const auto& path = s.required(file, "file");
-  reading_file(file_offset, path, [&] { values.add(path, s, context, nullptr); });
+  file.use(s, [&](const auto& path) { values.add(path, s, context, nullptr); });
 }
 
-void show_particles(const std::filesystem::path& path, Context& context) {
-  std::string line = "particles ";
-  if (context.variables.use("style") != nullptr) line += context.variables.evaluate_as_text("style");
-  Statement s(line, &context.variables);
-  s.next_keyword();
-  s.is("particles");
+void show_particles(const std::filesystem::path& path, Statement& style, Context& context) {
   ParticleValues values(context.builder);
-  while (s.next_name()) values.read(s);
-  values.add(path, s, context, &context.builder.scene.camera);
+  while (style.next_name()) values.read(style);
+  values.add(path, style, context, &context.builder.scene.camera);
 }
 
 }  // namespace raytrace::language

@@ -51,16 +51,6 @@ void reserve_ahead(Vector& items, std::size_t in_one_block, double blocks) {
 
 }  // namespace
 
-void require_text(Input& input) {
-  const std::string_view start = input.peek(1024);
-  if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF")) {
-    input.fail(1, "this file is UTF-16 or UTF-32; save it as UTF-8");
-  }
-  if (start.find('\0') != std::string_view::npos) {
-    input.fail(1, "this is a binary file, or UTF-16, and a scene is plain UTF-8 text");
-  }
-}
-
 void Script::store(Lines lines) {
   Block& block = blocks_.emplace_back(Block{std::string(lines.text), lines});
   blank_no_break_spaces(block.text, lines.newline);

@@ -10,9 +10,6 @@
 
 namespace raytrace::language {
 
-/// Throws InputError if the file is not text.
-void require_text(Input& input);
-
 /// The lines of one scene file. It keeps only a few blocks of them, and those that an open loop will need.
 class Script {
  public:
@@ -23,6 +20,7 @@ class Script {
 
   explicit Script(Input& input) : input_(input) {}
 
+  const Input& input() const { return input_; }
   const std::string& name() const { return input_.name(); }
 
   /// The line stays valid until the next call, or while it is held.

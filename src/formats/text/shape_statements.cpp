@@ -1,6 +1,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "raytrace/formats/round_shapes.hpp"
 #include "statements.hpp"
 
 namespace raytrace::language {
@@ -51,11 +52,9 @@ void read_rod(Statement& s, const Builder& builder, Batch& batch, bool tapered) 
     std::swap(wide_end, narrow_end);
     std::swap(wide, narrow);
   }
-  const dvec3 axis = narrow_end - wide_end;
   if (wide == 0) s.fail("'radius' or 'top_radius' must be above 0");
-  if (glm::length(axis) == 0) s.fail("'from' and 'to' must differ");
-  const auto [u, v] = axes_around(glm::normalize(axis));
-  add_solid(Form::cone, {u * wide, v * wide, axis, wide_end}, narrow / wide, values, s, batch);
+  if (glm::distance(wide_end, narrow_end) == 0) s.fail("'from' and 'to' must differ");
+  add_solid(Form::cone, rod_placement(wide_end, narrow_end, wide), narrow / wide, values, s, batch);
 }
 
 }  // namespace
@@ -73,8 +72,7 @@ void read_sphere(Statement& s, const Builder& builder, Batch& batch) {
   const double r = s.required(radius, "radius");
   const Transform transform = values.transform(s);
   if (transform.even_scale == 0 || (transform.turns && values.material.resolve().is_textured())) {
-    // A ball has its poles on z, and a sphere on y.
-    return add_solid(Form::ball, {dvec3(r, 0, 0), dvec3(0, 0, -r), dvec3(0, r, 0), c}, 1, values, s, batch);
+    return add_solid(Form::ball, ball_placement(c, r), 1, values, s, batch);
   }
   const dvec3 placed = transform.point(c);
   check_position(placed, s);

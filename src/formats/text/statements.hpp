@@ -79,11 +79,8 @@ struct ShapeValues {
 /// Reads the name that `set` or `for` gives a value.
 std::string read_variable_name(Statement& s);
 
-/// Loads a mesh file into the current group. Throws Error.
-void add_mesh(const std::filesystem::path& path, const Placement& placement, const MaterialValues& material,
-              Context& context);
-
-/// Makes a particle file the whole scene, in the style that `-D style=...` gives. Throws Error.
-void show_particles(const std::filesystem::path& path, Context& context);
+/// Each makes a file the whole scene. `style` holds the other values of its statement. They throw Error.
+using ShowModel = void(const std::filesystem::path& path, Statement& style, Context&);
+ShowModel show_mesh, show_particles;
 
 }  // namespace raytrace::language

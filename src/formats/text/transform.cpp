@@ -129,10 +129,4 @@ void check_placement(const Placement& placement, const Statement& s) {
   if (std::abs(determinant(placement)) < tolerance * volume) s.fail("its transforms squash this flat");
 }
 
-std::pair<glm::dvec3, glm::dvec3> axes_around(const glm::dvec3& axis) {
-  const bool upright = std::hypot(axis.x, axis.z) < tolerance;
-  const glm::dvec3 level = upright ? glm::dvec3(1, 0, 0) : glm::normalize(glm::dvec3(axis.z, 0, -axis.x));
-  return {level, glm::cross(axis, level)};
-}
-
 }  // namespace raytrace::language

@@ -56,7 +56,4 @@ void check_position(const glm::dvec3& position, const Statement& s);
 void check_length(double length, const Statement& s);
 void check_placement(const Placement& placement, const Statement& s);
 
-/// Two unit vectors that make a right-handed frame with the unit vector `axis`. The first is level.
-std::pair<glm::dvec3, glm::dvec3> axes_around(const glm::dvec3& axis);
-
 }  // namespace raytrace::language

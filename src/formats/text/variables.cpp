@@ -5,17 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "words.hpp"
+#include "names.hpp"
 
 namespace raytrace {
 
 bool is_variable_name(std::string_view name) {
-  const auto fits = [](char c) {
-    return c == '_' || language::is_digit(c) ||
-           (language::to_lower(c) >= 'a' && language::to_lower(c) <= 'z');
-  };
+  const auto fits = [](char c) { return c == '_' || is_digit(c) || is_letter(c); };
   constexpr std::size_t longest = 64;
-  return !name.empty() && name.size() <= longest && !language::is_digit(name[0]) &&
+  return !name.empty() && name.size() <= longest && !is_digit(name[0]) &&
          std::all_of(name.begin(), name.end(), fits) && !language::same_word(name, "and") &&
          !language::same_word(name, "or");
 }
@@ -26,14 +23,8 @@ namespace {
 constexpr std::size_t most_compiled = 4096;  // each takes about 10 kB
 constexpr std::size_t longest_text = 4096;
 
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && (text.front() == ' ' || text.front() == '\t')) text.remove_prefix(1);
-  while (!text.empty() && (text.back() == ' ' || text.back() == '\t')) text.remove_suffix(1);
-  return text;
-}
-
 Variables::Variable defined_as(const std::string& value) {
-  const auto number = parse_number(trimmed(value));
+  const auto number = parse_number(trim(value));
   return number ? Variables::Variable{*number, std::nullopt, true}
                 : Variables::Variable{text_code(value), value, true};
 }
@@ -79,7 +70,7 @@ const Variables::Variable* Variables::use(std::string_view name) {
 }
 
 bool Variables::holds_text(std::string_view expression) const {
-  const auto found = variables_.find(trimmed(expression));
+  const auto found = variables_.find(trim(expression));
   return found != variables_.end() && found->second.text;
 }
 
@@ -138,7 +129,7 @@ std::string Variables::spelling(std::string_view name, const Variable& variable)
 }
 
 std::string_view Variables::evaluate_as_text(std::string_view expression) {
-  const std::string_view name = trimmed(expression);
+  const std::string_view name = trim(expression);
   const Variable* variable = use(name);
   return result_ =
              variable != nullptr ? spelling(name, *variable) : fmt::format("{}", evaluate(expression) + 0.0);

@@ -122,3 +122,36 @@ TEST_CASE("An image that cannot be read names the cause") {
   check_holds(bitmap_error("<html>Not found</html>"), "not a PNG");
   check_holds(error_of([] { read_bitmap("not/there.png"); }), "not/there.png");
 }
+
+TEST_CASE("A damaged image cannot make the decoders overrun their tables or take much memory") {
+  const std::string start = jpeg().substr(0, jpeg().size() - 2);
+  const std::string end = "\xFF\xD9";
+  const std::string overfull = jpeg_segment('\xC4', '\0' + std::string(16, '\xFF'));
+  check_holds(bitmap_error("\xFF\xD8" + overfull + jpeg().substr(2)), "Huffman table");
+  check_holds(bitmap_error(start + overfull + end), "Huffman table");
+  std::string scans = start;
+  for (int i = 0; i < 200; ++i) scans += jpeg_segment('\xDA', "\1\1\0\0\x3F\0"s);
+  check_holds(bitmap_error(scans + end), "too many scans");
+
+  std::string huge = jpeg();
+  huge.replace(huge.find("\xFF\xC0") + 5, 4, "\x20\0\x20\0"s);
+  check_holds(bitmap_error(huge), "too short for its size");
+  check_holds(bitmap_error(exr(3, 0, 32'000)), "too short for its size");
+  const std::string long_chunk = bytes_of({1 << 29}, std::endian::big) + "IDAT";
+  check_holds(bitmap_error(png(1, 8, 2, "\1\2\3", long_chunk)), "more than its pixels");
+}
+
+TEST_CASE("An OpenEXR file is refused if its blocks or attributes are not what they claim") {
+  const auto with = [](std::string file, std::size_t from_end, int value) {
+    return file.replace(file.size() - from_end, 4, bytes_of({value}));
+  };
+  constexpr char piz = 4;
+  std::string short_tiles = exr().insert(8, exr_attribute("tiles", "tiledesc", "12345678"));
+  short_tiles[5] = 2;                                       // the flag for tiles
+  for (const auto& file : {with(exr(), 20, 0),              // the second row claims to be the first
+                           with(exr(), 16, 4),              // or is too short
+                           with(exr(piz), 32, 0x1FFF0000),  // a bitmap longer than its block
+                           short_tiles}) {
+    check_holds(bitmap_error(file), "cut off or damaged");
+  }
+}

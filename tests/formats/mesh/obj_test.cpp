@@ -203,7 +203,7 @@ TEST_CASE("Each material that faces use is a part") {
 
   std::filesystem::remove(library);
   check_holds(error_of([&] { read_mesh(path); }), "a.obj:1:8: error: cannot read '" + library.string());
-  CHECK(read_mesh(path, MeshMaterials::ignored).mesh.materials.size() == 1);
+  CHECK(read_mesh(path, {.with_materials = false}).mesh.materials.size() == 1);
 }
 
 TEST_CASE("MTL values become materials") {

@@ -71,7 +71,8 @@ TEST_CASE("PLY rows stream in order, past empty lines and long lists") {
     const auto path = folder.write("a.ply", file);
     CHECK_FALSE(ply_has_faces(path));
     int right = 0;
-    ply::Reader(path).read([&](const ply::Rows& rows) {
+    Input input(path);
+    ply::Reader(input).read([&](const ply::Rows& rows) {
       if (rows.element->name == "b") {
         right += rows.list(0, 0).size() == count && rows.list(0, 0).back() == count - 1;
         return;

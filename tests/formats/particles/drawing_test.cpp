@@ -4,14 +4,14 @@
 #include <random>
 
 #include "drawn.hpp"
-#include "raytrace/formats/particles/bonds.hpp"
+#include "formats/particles/bonds.hpp"
+#include "formats/particles/survey.hpp"
 #include "raytrace/formats/particles/palette.hpp"
-#include "raytrace/formats/particles/survey.hpp"
+#include "raytrace/formats/srgb_colors.hpp"
 #include "support/gzip.hpp"
 
 using namespace raytrace;
 using namespace raytrace::testing;
-using particles::from_hex;
 
 namespace {
 

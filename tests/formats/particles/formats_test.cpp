@@ -202,7 +202,9 @@ TEST_CASE("a table reads the same however it was saved") {
       "name,x,y,z\n#1,1.5,2,-3\n#C,7,7,7\nlast,4,5.25,6\n", "id,x,y,z\n1,1.5,2,-3\n#2,7,7,7\n3,4,5.25,6\n",
       "color,x,y,z\nred,1.5,2,-3\n\"#ff8800\",4,5.25,6\n", "id,x,y,z\n1,1.5,2,-3\n#N/A,4,5.25,6\n",
       "\"x\" \"y\" \"z\"\n\"1\" 1.5 2 -3\n\"2\" 4 5.25 6\n", "#! FIELDS\n1.5 2 -3\n4 5.25 6\n",
-      "x,y,z,mass\n1.5,2,-3,7\n4,5.25,6\n");
+      "x,y,z,mass\n1.5,2,-3,7\n4,5.25,6\n", "Z,x,y,z\n6,1.5,2,-3\n8,4,5.25,6\n",
+      "Temperature,300,K\nx,y,z\n1.5,2,-3\n4,5.25,6\n", "2024 17\n\nx y z\n1.5 2 -3\n4 5.25 6\n",
+      "2024;5;17;\nid;x;y;z\n1;1,5;2;-3\n2;4;5,25;6\n");
   CAPTURE(text);
   const Scene scene = draw("a.csv", text);
   REQUIRE(scene.world.spheres.size() == 2);
@@ -230,8 +232,34 @@ TEST_CASE("a table that is faulty or ambiguous says why") {
   CHECK_STARTS(error_of("a.csv", "id,x,y,z\n1,1,2,3\nTotal,1,2,3\n"), "3:1: this row is a summary");
   CHECK_STARTS(error_of("a.csv", "x,y,z,note\n1,2,3,\"two\nlines\"\n4,5,6,a\n"), "2:7: this quote");
   CHECK_STARTS(error_of("a.csv", ""), "1:1: found no rows");
-  CHECK_STARTS(error_of("a.csv", std::string("\xFF\xFEx\0,\0y\0", 8)),
-               "1:1: this is a binary or UTF-16 file");
+  CHECK_STARTS(error_of("a.csv", std::string("\xFF\xFEx\0,\0y\0", 8)), "1:1: this is binary data or UTF-16");
+  CHECK_STARTS(error_of("a.csv", "2024,5,17\nx,y,z\n1,2,3\n"), "1:1: this may be a title or a row");
+  CHECK(error_of("a.csv", "x;y;z\n1,5;2,5;1.200,5\n").ends_with("without thousands separators"));
+  CHECK(error_of("a.xyz", "1\n\nC 0 0\u00A00\n").ends_with("no-break space, which is not a blank"));
+  CHECK_STARTS(error_of("a.csv", "300,K,1\nx,y,z\n"), "2:1: found no rows");
+}
+
+TEST_CASE("a table's only row may lack its line end, and Z beside z names elements") {
+  const Scene scene = draw("a.csv", "Z,x,y,z\n8,1,2,3");
+  CHECK(is_at(scene, 0, {1, 2, 3}));
+  CHECK(scene.world.spheres[0].radius == Approx(oxygen));
+}
+
+TEST_CASE("a last number that is shorter than the padded ones above it was cut off") {
+  const std::string start = GENERATE("10\n\n", "ITEM: NUMBER OF ATOMS\n10\nITEM: ATOMS element x y z\n");
+  const char* name = start.starts_with("ITEM") ? "a.dump" : "a.xyz";
+  std::string padded = start;
+  std::string free = start;
+  for (int i = 0; i < 9; ++i) {
+    padded += fmt::format("C {} 0 {:.4f}\n", i, i * 0.0625);
+    free += fmt::format("C {} 0 0.123{}\n", i, i + 1);
+  }
+  for (const char* cut : {"1", "12.", "12.345"}) {
+    CHECK(error_of(name, padded + "C 9 0 " + cut).find(":7: the file is cut off") != std::string::npos);
+    CHECK(error_of(name, padded + "C 9 0 " + cut + "\n") == "no error");
+    CHECK(error_of(name, free + "C 9 0 " + cut) == "no error");
+  }
+  CHECK(is_at(draw(name, padded + "C 9 0 12.3456"), 9, {9, 0, 12.3456}));
 }
 
 TEST_CASE("columns can be named from outside") {

@@ -160,13 +160,44 @@ TEST_CASE("of many threads that ask for a file, one reads it") {
   with_threads(7, [&] {
     tbb::parallel_for(0, 100, [&](int /*scene*/) {
       Assets::Paths paths;
-      files.assets.get<int>(path, paths, [&](Assets::Paths& /*side_files*/) {
+      files.assets.get<int>(path, "", paths, [&](Assets::Paths& /*side_files*/) {
         tbb::parallel_for(0, 1000, [](int /*part*/) { std::this_thread::yield(); });
         return std::make_shared<int>(++reads);
       });
     });
   });
   CHECK(reads == 1);
+}
+
+TEST_CASE("a mesh is smoothed only for the statements that ask") {
+  Files files;
+  files.write("a.data", triangle_obj);
+  files.write("a.txt",
+              "mesh file \"a.data\" format obj\nmesh smooth file \"a.data\" format OBJ\n"
+              "mesh file \"a.data\" format obj smooth 60\n");
+  const auto meshes = files.load("a.txt").world.meshes;
+  REQUIRE(meshes.size() == 3);
+  CHECK(meshes[0].mesh->normals.empty());
+  CHECK(meshes[1].mesh->normals.at(0) == glm::vec3(0, 0, 1));
+  CHECK(meshes[1].mesh == meshes[2].mesh);
+  const Scene alone =
+      load_scene(files.write("a.obj", triangle_obj), {{{"style", "smooth"}}}, files.assets, files.report);
+  CHECK_FALSE(alone.world.meshes.at(0).mesh->normals.empty());
+}
+
+TEST_CASE("a PLY file may come from a pipe") {
+  const std::string keyword = GENERATE("mesh", "particles");
+  Files files;
+  REQUIRE(mkfifo((files / "pipe").c_str(), 0600) == 0);
+  files.write("a.txt", keyword + " file \"pipe\" format ply");
+  const std::jthread writer([&] {
+    files.write(
+        "pipe",
+        "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+        "element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n");
+  });
+  const Group world = files.load("a.txt").world;
+  CHECK((keyword == "mesh" ? world.meshes.at(0).mesh->positions.size() : world.spheres.size()) == 3);
 }
 
 }  // namespace

@@ -115,6 +115,16 @@ TEST_CASE("a long loop that seldom runs is within the limit") {
   CHECK(shown("for i 1 2e4\nfor j 1 (2e4 / i)\nend\nend\nshow (i)") == Numbers{2e4});
 }
 
+TEST_CASE("a loop's pace and the length of its lines count toward the limit") {
+  const LoadOptions options{.definitions = {}, .max_steps = 10'000};
+  const auto loop = [](const char* condition) {
+    return fmt::format("for i 1 1000\nif ({})\nfor j 1 200\nend\nend\nend", condition);
+  };
+  CHECK(has(errors_in(loop("1"), options), ":1:1: error: this loop would run"));
+  CHECK(errors_in(loop("i == 1 || i > 990"), options).empty());
+  CHECK(has(errors_in("for i 1 1000\n#" + std::string(20'000, '-') + "\nend", options), "limit"));
+}
+
 TEST_CASE("scripts past a limit are refused") {
   std::string groups;
   std::string copies = "define d0\nsphere center 0 0 0 radius 1\nend\n";

@@ -18,4 +18,10 @@ using KeepBlock = std::function<void()>;
 std::size_t parse_blocks(Input& input, std::size_t most, const std::function<KeepBlock(Lines)>& parse,
                          const std::atomic<bool>* stop = nullptr);
 
+/// Joins a block's values to those of the blocks before it.
+template <class Values, class More>
+void append(Values& values, const More& more) {
+  values.insert(values.end(), more.begin(), more.end());
+}
+
 }  // namespace raytrace

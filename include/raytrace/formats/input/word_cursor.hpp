@@ -6,6 +6,7 @@
 
 #include "raytrace/base/text.hpp"
 #include "raytrace/formats/input/input.hpp"
+#include "raytrace/formats/input/words.hpp"
 
 namespace raytrace {
 
@@ -76,8 +77,6 @@ class WordCursor {
   [[noreturn]] void fail_for_want_of(std::string_view wanted);
 
  private:
-  static bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\r'; }
-
   void start(Line line) {
     line_ = line;
     at_ = line.text.data();
@@ -94,8 +93,5 @@ class WordCursor {
 
 /// Whether the last thing on the line is a backslash.
 bool ends_with_backslash(std::string_view line);
-
-/// The word in quotes for a message, shortened if it is long.
-std::string quoted_word(std::string_view word);
 
 }  // namespace raytrace

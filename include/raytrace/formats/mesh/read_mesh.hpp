@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "raytrace/scene/mesh.hpp"
@@ -14,8 +16,13 @@ constexpr std::size_t max_mesh_size = 50'000'000;
 constexpr std::size_t max_face_corners = 100'000;
 constexpr double max_mesh_coordinate = 1e30;
 
-/// A scene that gives a mesh its own material has no need of the file's, nor of its side files.
-enum class MeshMaterials : std::uint8_t { from_file, ignored };
+struct MeshOptions {
+  std::string format = {};  ///< "obj", "ply" or "stl"; if empty, the extension tells
+  /// A scene that gives a mesh its own material has no need of the file's, nor of its side files.
+  bool with_materials = true;
+  /// Computes normals in place of the file's. Faces that meet at this many degrees or more keep their edge.
+  std::optional<double> crease_angle = {};
+};
 
 struct MeshFile {
   Mesh mesh;                                      ///< has at least one triangle
@@ -26,9 +33,10 @@ struct MeshFile {
 bool is_mesh_path(const std::filesystem::path& path);
 
 /// Whether the PLY file's header announces faces. One without them holds particles.
+/// Throws Error for a pipe, which this would use up.
 bool ply_has_faces(const std::filesystem::path& path);
 
 /// Throws InputError for a fault inside the file or a side file, and Error if the file cannot be read.
-MeshFile read_mesh(const std::filesystem::path& path, MeshMaterials materials = MeshMaterials::from_file);
+MeshFile read_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
 
 }  // namespace raytrace

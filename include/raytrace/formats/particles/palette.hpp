@@ -9,11 +9,6 @@
 
 namespace raytrace::particles {
 
-/// From sRGB channels between 0 and 1.
-Color from_srgb(glm::vec3 coded);
-/// From sRGB as 0xRRGGBB.
-Color from_hex(std::uint32_t hex);
-
 constexpr std::size_t category_colors = 12;
 
 /// One of a dozen colours that are easy to tell apart. They repeat.

@@ -3,18 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
-#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "raytrace/formats/input/input.hpp"
 #include "raytrace/formats/ply/header.hpp"
-
-namespace raytrace {
-class Input;
-}
 
 namespace raytrace::ply {
 
@@ -39,9 +34,8 @@ struct Rows {
 /// Throws InputError for a malformed file, and for one with fewer or more rows than its header announces.
 class Reader {
  public:
-  /// Reads the header.
-  explicit Reader(const std::filesystem::path& path);
-  ~Reader();
+  /// Reads the header. The input must outlive the Reader.
+  explicit Reader(Input& input);
 
   const Header& header() const { return header_; }
 
@@ -54,7 +48,7 @@ class Reader {
   [[noreturn]] void fail(const Rows& rows, std::size_t row, const std::string& message) const;
 
  private:
-  std::unique_ptr<Input> input_;
+  Input& input_;
   Header header_;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <set>
@@ -29,6 +30,7 @@ struct LoadOptions {
   /// files.
   std::vector<std::filesystem::path> first_of_series = {};
   bool skip_particles = false;  ///< only name their files in the report; for learning what a frame reads
+  std::uint64_t max_steps = 100'000'000;  ///< the most lines that loops and includes may run
 };
 
 /// What a load met on its way. After a failed load it holds what was met until then.

@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "collector.hpp"
 #include "raytrace/formats/input/input.hpp"
-#include "raytrace/formats/particles/collector.hpp"
 
 namespace raytrace::particles {
 
@@ -13,6 +13,9 @@ namespace raytrace::particles {
 /// Returns whether another frame follows, and leaves the input at its start. The first call is for the
 /// first frame, and calls never overlap.
 using Reader = std::function<bool(Input& input, Collector* collector)>;
+
+/// `name` is that of a format, or empty to go by the path. `columns` names those of a table. Throws Error.
+Reader reader_for(const std::filesystem::path& path, std::string_view name, const std::string& columns);
 
 bool read_xyz(Input& input, Collector* collector);
 bool read_lammps(Input& input, Collector* collector);

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "frame.hpp"
 #include "raytrace/formats/expression/expression.hpp"
-#include "raytrace/formats/particles/frame.hpp"
 
 namespace raytrace::particles {
 

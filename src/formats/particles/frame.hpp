@@ -8,9 +8,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "raytrace/formats/particles/layout.hpp"
-#include "raytrace/formats/particles/value.hpp"
+#include "layout.hpp"
 #include "raytrace/scene/shapes.hpp"
+#include "value.hpp"
 
 namespace raytrace::particles {
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "raytrace/formats/particles/frame.hpp"
+#include "frame.hpp"
 #include "raytrace/scene/scene.hpp"
 
 namespace raytrace::particles {

@@ -1,4 +1,4 @@
-// Words, which ignore the case of ASCII letters.
+// The names in a scene, which ignore the case of ASCII letters.
 #pragma once
 
 #include <array>
@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "raytrace/base/text.hpp"
+#include "raytrace/formats/input/words.hpp"
 
 namespace raytrace::language {
 
-constexpr bool is_separator(char c) { return c == ' ' || c == ',' || c == '\t' || c == '\r'; }
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_separator(char c) { return is_blank(c) || c == ','; }
 
 inline constexpr auto word_enders = [] {
   std::array<bool, 256> enders{};
@@ -60,12 +60,6 @@ std::string did_you_mean_key(std::string_view word, const Map& map,
     names.push_back(entry->first);
   }
   return did_you_mean(word, names);
-}
-
-/// In single quotes, and cut short if it is long.
-inline std::string quote(std::string_view word) {
-  constexpr std::size_t most = 60;
-  return "'" + std::string(word.substr(0, most)) + (word.size() > most ? "...'" : "'");
 }
 
 }  // namespace raytrace::language

@@ -1,9 +1,9 @@
 // Gives particles their colours.
 #pragma once
 
-#include "raytrace/formats/particles/frame.hpp"
+#include "frame.hpp"
 #include "raytrace/formats/particles/particles.hpp"
-#include "raytrace/formats/particles/survey.hpp"
+#include "survey.hpp"
 
 namespace raytrace::particles {
 

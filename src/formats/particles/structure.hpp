@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "raytrace/formats/particles/rows.hpp"
+#include "rows.hpp"
 
 namespace raytrace::particles {
 

@@ -14,6 +14,8 @@ namespace raytrace::particles {
 /// The most particles in one frame, and the most columns.
 constexpr std::size_t max_particles = 1'000'000'000;
 constexpr std::size_t max_columns = 10'000;
+/// As in a scene file: its square is still a float.
+constexpr double max_coordinate = 1e15;
 
 struct Column {
   /// Columns that are known to name things always take words.
@@ -23,6 +25,8 @@ struct Column {
   std::string name;   ///< fit for an expression: "c_pe_1" for "c_PE[1]", and "x" for "Position X (nm)"
   bool takes_words = false;
 };
+
+inline bool is_axis(std::string_view name) { return name == "x" || name == "y" || name == "z"; }
 
 /// Whether a column of this name sorts particles into groups, even if it holds numbers.
 bool is_category(std::string_view name);

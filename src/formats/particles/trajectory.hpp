@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "raytrace/formats/particles/readers.hpp"
+#include "readers.hpp"
 
 namespace raytrace::particles {
 

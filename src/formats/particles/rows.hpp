@@ -5,34 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "collector.hpp"
+#include "dialect.hpp"
 #include "raytrace/formats/input/input.hpp"
-#include "raytrace/formats/particles/collector.hpp"
 
 namespace raytrace::particles {
-
-std::string_view trim(std::string_view text);
-
-/// How a file writes its rows.
-struct Dialect {
-  char separator = ' ';  ///< a space stands for any run of spaces and tabs
-  bool decimal_comma = false;
-  bool short_rows = false;   ///< values after the coordinates may be left out
-  bool long_rows = false;    ///< values beyond the last column are remarks
-  bool comments = false;     ///< a line that starts with `#` is no row
-  bool hash_labels = false;  ///< unless its first cell is a label such as `#12` or `#ff8800`
-
-  /// Takes the first cell off `rest`, without its quotes and the spaces around it. After the last cell
-  /// `rest` is unset.
-  std::string_view pop_cell(std::optional<std::string_view>& rest) const;
-  /// All cells of a line but empty ones at its end.
-  std::vector<std::string_view> split(std::string_view line) const;
-  /// Whether the line is no row: it has nothing but separators, or is a comment.
-  bool is_empty(std::string_view line) const;
-  std::optional<double> number(std::string_view cell) const;
-};
-
-/// Whether the cell is empty, or one of the usual ways to say that there is no value, such as `nan`.
-bool is_missing(std::string_view cell);
 
 /// Turns rows into particles, on one thread. Any fault is an InputError at its cell.
 class RowParser {

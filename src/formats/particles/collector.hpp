@@ -6,9 +6,9 @@
 #include <span>
 #include <string>
 
+#include "formula.hpp"
+#include "frame.hpp"
 #include "raytrace/formats/input/input.hpp"
-#include "raytrace/formats/particles/formula.hpp"
-#include "raytrace/formats/particles/frame.hpp"
 
 namespace raytrace::particles {
 
