@@ -33,6 +33,12 @@ class Files(ProgramTest):
         self.assertEqual(self.names("out"), ["b", "ball"])
         self.assertEqual(self.names("out/b"), ["b_0000.png"])
 
+    def test_names_in_square_brackets_are_no_lists(self):
+        self.write("[a]", BALL)
+        self.write("[b,c]", BALL)
+        self.call("[a] --size 8x8 [b,c] -o [out]/")
+        self.assertEqual(self.names("[out]"), ["[a].png", "[b,c].png"])
+
     def test_the_longest_name(self):
         self.call(f"ball.txt -o {'a' * 251}.png")
         self.assertEqual(self.names(), ["a" * 251 + ".png", "ball.txt"])

@@ -7,7 +7,6 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <functional>
-#include <limits>
 
 #include "option_values.hpp"
 #include "raytrace/base/text.hpp"
@@ -165,6 +164,20 @@ void check_inputs(const Options& options) {
   if (piped > 0 && options.watch) throw UsageError("--watch needs a file, not standard input");
 }
 
+/// The arguments, last first as CLI11 wants them. It would take a name such as [a] for a list, so each of
+/// those ends in a NUL, which no argument can hold, until it reaches its option.
+std::vector<std::string> shielded_words(CLI::App& app, int argc, const char* const* argv) {
+  std::vector<std::string> words;
+  for (int i = argc - 1; i > 0; --i) {
+    std::string& word = words.emplace_back(argv[i]);
+    if (word.starts_with('[')) word += '\0';
+  }
+  for (CLI::Option* option : app.get_options()) {
+    option->transform([](const std::string& word) { return word.substr(0, word.find('\0')); });
+  }
+  return words;
+}
+
 }  // namespace
 
 bool Options::wants_guides() const {
@@ -188,7 +201,7 @@ Options parse_options(int argc, const char* const* argv) {
   CLI::App app;
   define_options(app, options);
   try {
-    app.parse(argc, argv);
+    app.parse(shielded_words(app, argc, argv));
     refuse_conflicts(app);
     check_inputs(options);
   } catch (const CLI::CallForHelp&) {
