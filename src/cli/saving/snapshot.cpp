@@ -77,6 +77,7 @@ bool is_in_range(const Header& header) {
          header.shard < header.shard_count && header.shard_count <= static_cast<int>(max_images) &&
          header.channels >> channel_count == 0 && (header.channels & colour) == colour &&
          header.tone_map < tone_map_names.size() && std::abs(header.exposure) <= max_exposure &&
+         header.seconds >= 0 && header.seconds < 1e12 &&
          header.kind <= static_cast<std::uint64_t>(SnapshotLabel::Kind::part);
 }
 
