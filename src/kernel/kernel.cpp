@@ -10,7 +10,7 @@
 namespace raytrace::RAYTRACE_ISA {
 namespace {
 
-void shade(Tracer& tracer, Integrator integrator, Several<Walkers> wave, const Probe* probes) {
+void shade(Tracer& tracer, Integrator integrator, Several<Walkers> wave, Probe* probes) {
   if (integrator == Integrator::recursive) return shade_physical<false>(tracer, wave, probes);
   if (integrator == Integrator::path) return shade_physical<true>(tracer, wave, probes);
   for (int packet = 0; packet < wave.size; ++packet) {
@@ -58,12 +58,17 @@ RAYTRACE_OUTLINE bool trace_slots(Tracer& tracer, const Batch& batch, CameraPath
 
 constexpr std::size_t tally_floats = std::size_t{Tally::stride} * channel_count;
 
+constexpr std::size_t sorting_floats = LegStack::floats_needed(1);
+
 std::size_t scratch_size(const SceneData& scene) {
-  return PathStack::floats_needed(scene.depth) + tally_floats;
+  return sorting_floats + tally_floats + PathStack::floats_needed(PathStack::waves_for(scene.depth));
 }
 
 BatchResult trace(const SceneData& scene, const Batch& batch) {
-  Tracer tracer{scene, {batch.scratch, batch}, {batch.scratch + tally_floats, scene.depth}};
+  Tracer tracer{scene,
+                {batch.scratch + sorting_floats, batch},
+                {batch.scratch + sorting_floats + tally_floats, PathStack::waves_for(scene.depth)},
+                {batch.scratch, 1}};
   CameraPaths camera_paths(scene.camera, batch);
   const int at_once = Tally::most_slots / batch.samples;
   for (int done = 0; done < batch.pixel_count; done += at_once) {

@@ -48,7 +48,7 @@ TileWorker::Means::Means(const Film& film, Channel first, Channel last, int grou
   for (int i = static_cast<int>(first); i <= static_cast<int>(last); ++i) {
     if (film.channels()[i]) channels.push_back(static_cast<Channel>(i));
   }
-  values.resize(channels.size() * tile_pixels * groups);
+  values.resize(channels.size() * (tile_pixels * groups + kernel::max_lanes));
 }
 
 TileWorker::TileWorker(const RenderJob& job)

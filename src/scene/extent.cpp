@@ -2,52 +2,70 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <unordered_map>
 
 namespace raytrace {
 namespace {
 
+/// All of a group's lamps, or all the rest.
+struct GroupPart {
+  Bounds bounds;
+  float gloss = 0;
+};
+
 class Walker {
  public:
   explicit Walker(const Scene& scene) : scene_(scene) {
     for (const Group& group : scene.groups) {
-      std::array<Bounds, 2> bounds;
-      walk(group, [&](const Extent& extent) { bounds[extent.is_lamp ? 1 : 0].add(extent.bounds()); });
-      group_bounds_.push_back(bounds);
+      std::array<GroupPart, 2> parts;
+      walk(group, [&](const Extent& extent) {
+        GroupPart& part = parts[extent.is_lamp ? 1 : 0];
+        part.bounds.add(extent.bounds());
+        part.gloss = std::max(part.gloss, extent.gloss);
+      });
+      group_parts_.push_back(parts);
     }
   }
 
   void walk(const Group& group, const std::function<void(const Extent&)>& visit) {
-    const auto is_lamp = [&](const Look& look) { return scene_.materials[look.material].is_lamp(); };
-    const auto visit_box = [&](const Bounds& bounds, const Placement& placement, bool lamp,
-                               const PlacedMesh* mesh) {
-      if (bounds.empty()) return;
-      Extent extent = Extent::of(bounds, placement);
-      extent.is_lamp = lamp;
-      extent.mesh = mesh;
-      visit(extent);
-    };
     for (const Sphere& sphere : group.spheres)
-      visit({sphere.center, glm::dmat3(0), sphere.radius, is_lamp(sphere.look)});
+      visit(dressed({sphere.center, glm::dmat3(0), sphere.radius}, {&sphere.look, 1}));
     for (const Shape& shape : group.shapes)
-      visit_box(bounds_of(shape.form), shape.placement, is_lamp(shape.look), nullptr);
+      visit(dressed(Extent::of(bounds_of(shape.form), shape.placement), {&shape.look, 1}));
     for (const PlacedMesh& placed : group.meshes) {
       const auto [known, is_new] = mesh_bounds_.try_emplace(placed.mesh.get());
       if (is_new) known->second = bounds_of(*placed.mesh);
-      visit_box(known->second, placement_of(placed),
-                std::all_of(placed.looks.begin(), placed.looks.end(), is_lamp), is_new ? &placed : nullptr);
+      if (known->second.empty()) continue;
+      Extent extent = dressed(Extent::of(known->second, placement_of(placed)), placed.looks);
+      extent.mesh = is_new ? &placed : nullptr;
+      visit(extent);
     }
     for (const Instance& instance : group.instances) {
       for (const bool lamps : {false, true}) {
-        visit_box(group_bounds_[instance.group][lamps ? 1 : 0], instance.placement,
-                  instance.material ? is_lamp({*instance.material, 0}) : lamps, nullptr);
+        const GroupPart& part = group_parts_[instance.group][lamps ? 1 : 0];
+        if (part.bounds.empty()) continue;
+        Extent extent = Extent::of(part.bounds, instance.placement);
+        extent.is_lamp = lamps;
+        extent.gloss = part.gloss;
+        visit(instance.material ? dressed(extent, std::array{Look{*instance.material, 0}}) : extent);
       }
     }
   }
 
  private:
+  Extent dressed(Extent extent, std::span<const Look> looks) const {
+    extent.is_lamp = true;
+    extent.gloss = 0;
+    for (const Look& look : looks) {
+      extent.is_lamp &= scene_.materials[look.material].is_lamp();
+      extent.gloss = std::max(extent.gloss, scene_.materials[look.material].gloss());
+    }
+    return extent;
+  }
+
   const Scene& scene_;
-  std::vector<std::array<Bounds, 2>> group_bounds_;  ///< of the rest, and of the lamps
+  std::vector<std::array<GroupPart, 2>> group_parts_;  ///< the rest, and the lamps
   std::unordered_map<const Mesh*, Bounds> mesh_bounds_;
 };
 
@@ -85,6 +103,13 @@ Extent Extent::of(const Bounds& bounds, const Placement& placement) {
 Bounds Extent::bounds() const {
   const glm::dvec3 half = glm::abs(half_axes[0]) + glm::abs(half_axes[1]) + glm::abs(half_axes[2]) + radius;
   return {center - half, center + half};
+}
+
+double Extent::outer_radius() const {
+  const auto& axes = half_axes;
+  return radius +
+         std::max({glm::length(axes[0] + axes[1] + axes[2]), glm::length(axes[0] + axes[1] - axes[2]),
+                   glm::length(axes[0] - axes[1] + axes[2]), glm::length(axes[0] - axes[1] - axes[2])});
 }
 
 void for_each_extent(const Scene& scene, const std::function<void(const Extent&)>& visit) {

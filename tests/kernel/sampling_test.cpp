@@ -183,11 +183,27 @@ TEST_CASE("each block of a pixel's samples is stratified in every way") {
       return first(to_int(p.x * to_float(columns))) + columns * first(to_int(p.y * to_float(64 / columns)));
     };
     for (int index = 128; index < 192; ++index) {
-      const PointBits point = sobol(index, hash(seed));
+      const PointBits point = sobol(reverse_bits(index), hash(seed));
       ++in_pixel[cell({unit_float(point.x), unit_float(point.y)})];
       ++for_light[cell(Sampler{hash(seed), reverse_bits(index)}.pair(Purpose::light, 3))];
     }
     CHECK(in_pixel == std::vector<int>(64, 1));
     CHECK(for_light == std::vector<int>(64, 1));
   }
+}
+
+TEST_CASE("two pairs of random numbers are even and independent, over pixels and over samples") {
+  constexpr int side = 6;
+  constexpr int cells = side * side * side * side;
+  const bool over_pixels = GENERATE(true, false);
+  std::vector<double> seen(cells);
+  for (int i = 0; i < draws; ++i) {
+    const Sampler sampler{hash(over_pixels ? i : 9), reverse_bits(over_pixels ? 5 : i)};
+    const Point2 light = sampler.pair(Purpose::light, 0);
+    const Point2 bounce = sampler.pair(Purpose::bounce, 0);
+    int cell = 0;
+    for (const Float x : {light.x, light.y, bounce.x, bounce.y}) cell = cell * side + first(to_int(x * side));
+    ++seen[cell];
+  }
+  check_chi_square(seen, std::vector<double>(cells, 1.0 * draws / cells));
 }

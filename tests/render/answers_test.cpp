@@ -205,6 +205,20 @@ TEST_CASE("in path, a mirror throws sunlight on the floor") {
              glm::dvec3(2 * direct), 0.08);
 }
 
+TEST_CASE("in path, a small mirror throws a small lamp's light without specks") {
+  // The lamp is below the floor's horizon, and its image is at (2, 7, 0). Bounces alone would find that
+  // some 50 times in all. The balls hide behind the mirror and the floor, but draw scouts too.
+  const std::string scene = floor_view +
+                            "disk center 0 0 0 normal 0 1 0 radius 0.05 color .5 .5 .5\n"
+                            "sphere center 2 -1 0 radius 0.2 color 1 1 1 light 2000\n"
+                            "disk center 0.857 3 0 normal 0 1 0 radius 0.15 specular 1\n";
+  const std::string balls =
+      "sphere center 1.714 6 0 radius 0.2 specular 1\nsphere center 0 -3 0 radius 0.3 specular 1\n";
+  const glm::dvec3 expected(0.5 * 2000 * 0.2 * 0.2 * 7 / std::pow(53, 1.5));
+  expect_in({"path"}, scene, expected);
+  expect_in({"path"}, scene + balls, expected);
+}
+
 TEST_CASE("a wide sun shows alike in a smooth mirror and a nearly smooth one, and lights a floor once") {
   const std::string wall =
       ahead + "sun direction 0 0 1 angle 60\nplane point 0 0 0 normal 0 0 1 color 1 1 1 metal 1";

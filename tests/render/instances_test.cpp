@@ -8,7 +8,7 @@ using namespace raytrace::testing;
 namespace {
 
 const std::string stage =
-    "image size 32 24 samples 16\ncamera from 1 2 6 at 0 0 0\nsky zenith 1 0.8 0.5 horizon 0.1 0.3 0.6\n"
+    "image size 32 24 samples 32\ncamera from 1 2 6 at 0 0 0\nsky zenith 1 0.8 0.5 horizon 0.1 0.3 0.6\n"
     "texture veins marble\nplane point 0 -2 0 normal 0 1 0\n";
 
 void check_same(const std::string& a, const std::string& b) {

@@ -58,7 +58,7 @@ struct Batch {
   bool centered = false;    ///< look through the middle of the pixel and of the lens
   std::uint32_t seed = 0;
 
-  /// For each wanted channel, room for the means of `pixel_count × groups` runs.
+  /// For each wanted channel, room for the means of `pixel_count × groups` runs, and `max_lanes` more.
   float* means[channel_count] = {};
   float* scratch = nullptr;  ///< `Kernel::scratch_size` floats
 

@@ -1,4 +1,4 @@
-// Owen-scrambled Sobol points (Burley 2020), and ways to spread them over shapes.
+// Shuffled and scrambled Sobol points (Burley 2020), and ways to spread them over shapes.
 #pragma once
 
 #include "raytrace/lanes/math.hpp"
@@ -23,23 +23,25 @@ RAYTRACE_INLINE Int scramble(Int a, Int seed) {
 RAYTRACE_INLINE Float unit_float(Int bits) { return to_float(bits >> 8) * 0x1p-24F; }
 
 /// What a pair of random numbers is for. Each surface along a path has its own pairs.
-enum class Purpose { lens, light, bounce, choice, sky, gathering };
+enum class Purpose { lens, light, bounce, choice, sky, gathering, scout };
 
 /// The bits of a point's two coordinates.
 struct PointBits {
   Int x, y;
 };
 
-/// A point of the Sobol sequence, scrambled by a key.
-RAYTRACE_INLINE PointBits sobol(Int index, Int key) {
-  // The second dimension's matrix is Pascal's triangle modulo 2, which factors into five shifts.
-  Int second = index ^ (index >> 16);
-  second = second ^ ((second >> 8) & 0x00FF00FF);
-  second = second ^ ((second >> 4) & 0x0F0F0F0F);
-  second = second ^ ((second >> 2) & 0x33333333);
-  second = second ^ ((second >> 1) & 0x55555555);
-  const Int mixed = key * 0x2C1B3C6D;
-  return {reverse_bits(scramble(index, mixed)), reverse_bits(scramble(second, mixed >> 13 | key << 19))};
+/// A point of the Sobol sequence, in an order and with bits flipped that depend on the key. The order keeps
+/// pairs with different keys independent, and any aligned run of 2, 4, 8... points stays stratified.
+RAYTRACE_INLINE PointBits sobol(Int reversed_index, Int key) {
+  // The first dimension is the reversed index itself. The second's matrix is Pascal's triangle modulo 2,
+  // which factors into five shifts.
+  const Int x = scramble(reversed_index, key);
+  Int y = x ^ (x << 16);
+  y = y ^ ((y << 8) & 0xFF00FF00);
+  y = y ^ ((y << 4) & 0xF0F0F0F0);
+  y = y ^ ((y << 2) & 0xCCCCCCCC);
+  y = y ^ ((y << 1) & 0xAAAAAAAA);
+  return {x, y ^ (key * 0x2C1B3C6D)};
 }
 
 /// A sample's numbers depend on its pixel and its index alone, whichever thread or run takes it.
@@ -48,9 +50,7 @@ struct Sampler {
   Int reversed_index;
 
   RAYTRACE_INLINE Point2 pair(Purpose purpose, Int step) const {
-    const Int key = hash(seed + (step << 3) + static_cast<int>(purpose));
-    // Each pair visits its points in an order of its own, which keeps pairs independent.
-    const PointBits point = sobol(reverse_bits(scramble(reversed_index, key)), key);
+    const PointBits point = sobol(reversed_index, hash(seed + (step << 3) + static_cast<int>(purpose)));
     return {unit_float(point.x), unit_float(point.y)};
   }
 };
@@ -71,6 +71,7 @@ class Draws {
   RAYTRACE_INLINE Float lamp_choice() { return drawn(choice_, Purpose::choice).x; }
   RAYTRACE_INLINE Float roulette() { return drawn(choice_, Purpose::choice).y; }
   RAYTRACE_INLINE Point2 sky() const { return sampler_.pair(Purpose::sky, step_); }
+  RAYTRACE_INLINE Point2 scout() const { return sampler_.pair(Purpose::scout, step_); }
 
   /// One of `parts` points, a power of two, that are together as well spread as if the pixel had that many
   /// more samples.

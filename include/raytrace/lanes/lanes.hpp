@@ -215,6 +215,20 @@ RAYTRACE_INLINE Int compress(Int a, Mask m) {
 
 RAYTRACE_INLINE Float min_of_lanes(Float a) { return hn::MinOfLanes(FloatTag{}, a.raw); }
 RAYTRACE_INLINE Float max_of_lanes(Float a) { return hn::MaxOfLanes(FloatTag{}, a.raw); }
-RAYTRACE_INLINE Float sum_of_lanes(Float a) { return hn::SumOfLanes(FloatTag{}, a.raw); }
+
+/// Lane i gets the sum of the lanes of `part(i)`. Each level of the recursion adds neighbouring lanes.
+template <int count = lane_count, class Part>
+RAYTRACE_INLINE Float sums_of(Part part, int first = 0) {
+  if constexpr (count == 1) {
+    return part(first);
+  } else {
+#if RAYTRACE_LANES > 1
+    const Float low = sums_of<count / 2>(part, first);
+    const Float high = sums_of<count / 2>(part, first + count / 2);
+    return hn::Add(hn::ConcatEven(FloatTag{}, high.raw, low.raw),
+                   hn::ConcatOdd(FloatTag{}, high.raw, low.raw));
+#endif
+  }
+}
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -49,6 +49,7 @@ struct Extent {
   glm::dmat3 half_axes{0};
   double radius = 0;
   bool is_lamp = false;
+  float gloss = 0;  ///< the highest of its materials
   const PlacedMesh* mesh = nullptr;
 
   static Extent of(const Bounds& bounds, const Placement& placement);
@@ -59,6 +60,8 @@ struct Extent {
     return parts.x + parts.y + parts.z + radius;
   }
   Bounds bounds() const;
+  /// Of a ball around the centre that holds it.
+  double outer_radius() const;
 };
 
 /// Visits the world's bounded shapes, meshes and instances.

@@ -58,6 +58,10 @@ struct Material {
 
   bool is_lamp() const { return light > 0; }
   bool is_glass() const { return !is_lamp() && transparent > 0; }
+  /// The share of light that it mirrors or lets through without much blur, but for its coat.
+  float gloss() const {
+    return is_lamp() || roughness > 0.3F ? 0 : 1 - (1 - transparent) * (1 - specular) * (1 - metal);
+  }
   bool is_textured() const {
     return (color_texture & specular_texture & roughness_texture & normal_texture) != no_texture;
   }

@@ -47,6 +47,8 @@ CompiledScene compile(Scene scene, const kernel::Kernel& kernel) {
   const std::vector<Sphere> giants = take_giants(scene, view.space);
   Parts world = parts_of(scene.world, view.space, scene.materials, compiled.has_glass());
   compile_lamps(scene, world, giants, kernel.tree_width, compiled);
+  compile_casters(scene, view.space, compiled);
+
   compiled.data.least_weight = least_weight(image, compiled.data.lights);
   compiled.data.lights.gathering_rays = gathering_rays(scene, compiled.data.lights);
   compile_geometry(scene, copies, std::move(world), giants, kernel.tree_width, compiled);

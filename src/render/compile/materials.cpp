@@ -49,6 +49,13 @@ class TextureList {
   std::map<std::pair<const Bitmap*, bool>, kernel::TextureData> images_;
 };
 
+kernel::MaterialSort sort_of(const Material& material) {
+  if (material.is_textured()) return kernel::intricate_material;
+  if (material.is_lamp()) return kernel::plain_lamp;
+  const bool is_matte = material.specular + material.transparent + material.metal + material.coat == 0;
+  return is_matte ? kernel::plain_matte : kernel::intricate_material;
+}
+
 std::vector<std::int32_t> materials_by_object(const Scene& scene, const Copies& copies) {
   std::vector<std::int32_t> materials(scene.object_count + 1);
   const auto note = [&](const Look& look) {
@@ -102,6 +109,9 @@ void compile_materials(const Scene& scene, const Copies& copies, const Space& sp
         return {stored(-glm::log(glm::max(glm::dvec3(m.attenuation), 1e-9)) /
                        (m.attenuation_distance * space.scale))};
       });
+  fill_if(
+      tables.sorts, [](M m) { return sort_of(m) == kernel::intricate_material; },
+      [](M m) -> kernel::IntegerRow<float> { return {sort_of(m)}; });
   TextureList textures(scene, compiled.storage);
   fill_if(
       tables.texture_slots, [](M m) { return m.is_textured(); },

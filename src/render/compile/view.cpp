@@ -40,8 +40,7 @@ double first_depth(const Frustum& frustum, const Extent& extent, double limit) {
   const double reach = extent.reach(frustum.axes.forward);
   const double beam = (frustum.half_height + frustum.slope * limit) * std::hypot(1, frustum.aspect);
   const double gap = std::max(0.0, glm::length(offset - frustum.axes.forward * depth) - beam);
-  const double radius = glm::length(extent.half_axes[0]) + glm::length(extent.half_axes[1]) +
-                        glm::length(extent.half_axes[2]) + extent.radius;
+  const double radius = extent.outer_radius();
   if (depth + reach < 0 || gap > radius) return limit;
   return std::max(0.0, depth - std::min(reach, std::sqrt((radius - gap) * (radius + gap))));
 }

@@ -96,6 +96,15 @@ struct ClassicLamp {
   float sharpness = 1;
 };
 
+/// A ball around glass or a mirror that throws the light of lamps onto other surfaces.
+struct Caster {
+  Vec3<float> center;
+  float radius;
+};
+constexpr int max_casters = 12;
+/// A lamp that is found with no more radiance than this makes no speck.
+constexpr float harmless_radiance = 6;
+
 struct Lights {
   List<SunData> suns;
   SkyData sky;
@@ -115,6 +124,9 @@ struct Lights {
   bool need_finding = false;
   /// How many rays `recursive` sends to the sky from the surface that the camera sees.
   std::int32_t gathering_rays = 1;
+
+  float peak_radiance = 0;  ///< of the lamps and the sky's map
+  List<Caster> casters;
 
   List<ClassicLamp> classic;
 };

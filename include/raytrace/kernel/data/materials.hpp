@@ -30,6 +30,9 @@ struct TextureSlotRow {
 
 enum MaterialFlag : std::int32_t { hidden_lamp = 1, shadow_catcher = 2 };
 
+/// Anything with gloss, glass or a texture is intricate.
+enum MaterialSort : std::int32_t { plain_matte, plain_lamp, intricate_material };
+
 enum class Pattern : std::int32_t { checker, grid, noise, marble, image };
 
 /// A texel holds the square roots of red, green and blue in ten bits each, red lowest.
@@ -53,6 +56,7 @@ struct Materials {
   Table<BaseRow> bases;
   Table<FinishRow> finishes;
   Table<IntegerRow> flags;
+  Table<IntegerRow> sorts;  ///< a `MaterialSort`; empty if none is intricate
   Table<TextureSlotRow> texture_slots;
   const TextureData* textures = nullptr;
 

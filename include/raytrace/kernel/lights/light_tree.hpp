@@ -74,7 +74,7 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
     going = next;
     if (level == 0) crowd = load(totals) * lights.power_unit;
   }
-  return {(load(at) ^ -1) >> leaf_size_bits, keep(mask, load(chances)), crowd};
+  return {leaf_rows(load(at)), keep(mask, load(chances)), crowd};
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -13,9 +13,10 @@ class CameraPaths {
       const Int slots = lane_index() + slot;
       const Int pixel = to_int((to_float(slots) + 0.5F) / to_float(batch.samples));
       const Int index = slots - pixel * batch.samples + batch.first_sample;
-      const PointBits point = sobol(index, seed_);
+      const Int reversed_index = reverse_bits(index);
+      const PointBits point = sobol(reversed_index, seed_);
       store(pixel, pixel_steps_ + slot);
-      store(reverse_bits(index), reversed_indices_ + slot);
+      store(reversed_index, reversed_indices_ + slot);
       store(point.x, x_bits_ + slot);
       store(point.y, y_bits_ + slot);
     }
@@ -54,7 +55,7 @@ class CameraPaths {
       start = mul_add(offset, 1 - camera_.start_depth / camera_.focus, start);
       heading = neg_mul_add(offset, 1 / camera_.focus, heading);
     }
-    return {{start, normalize(heading)}, grey(1), certain, 0, 0, sampler, {0}, slot};
+    return {{start, normalize(heading)}, grey(1), certain, 0, 1, 0, sampler, {0}, slot};
   }
 
  private:

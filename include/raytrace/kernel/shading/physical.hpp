@@ -3,11 +3,52 @@
 
 #include <new>
 
+#include "raytrace/kernel/lights/caustics.hpp"
 #include "raytrace/kernel/lights/direct_light.hpp"
+#include "raytrace/kernel/shading/regroup.hpp"
 #include "raytrace/kernel/shading/roulette.hpp"
 #include "raytrace/kernel/shading/tracer.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
+
+/// The path that leaves a matte surface.
+RAYTRACE_INLINE Path diffused(const Path& path, const Hit& hit, const Receiver& at, const Bounce& bounce) {
+  Path next = continued(path, hit, at.origin, bounce,
+                        path.history.after_reflecting(bounce.density).sunned_in(all_lanes()), at.crowd);
+  next.glow_share = 1;
+  return next;
+}
+
+/// Sends the scouts, and returns the `glow_share` of the bounce in this direction.
+RAYTRACE_INLINE Float send_scouts(Tracer& tracer, const Path& path, const Hit& hit, const Receiver& at,
+                                  const Vec& direction, Mask mask) {
+  const Lights& lights = tracer.scene.lights;
+  const Vec weight = path.weight * at.lobes.matte;
+  const Vec& normal = at.surface.shading;
+  const Scouting scouting(lights.casters, at.origin, normal,
+                          largest(weight) * (lights.peak_radiance / harmless_radiance));
+  const Point2 random = at.draws.scout();
+  mask &= scouting.sends(random);
+  if (none(mask)) return scouting.share(direction);
+  const Vec aim = scouting.direction(random);
+  const Float cosine = dot(aim, normal);
+  Path scout = diffused(path, hit, at, {aim, weight, cosine * (1 / pi)});
+  scout.history = scout.history.as_scout();
+  scout.glow_share = scouting.share(aim);
+  tracer.waiting.push(scout, *at.media, mask & (cosine > 0));
+  return scouting.share(direction);
+}
+
+RAYTRACE_INLINE void bounce_off_matte(Tracer& tracer, const Path& path, const Hit& hit, Receiver& at,
+                                      Roulette& roulette, Mask mask) {
+  if (none(mask)) return;
+  Bounce bounce = matte_bounce(path.weight * at.lobes.matte, at.surface.shading, at.draws.bounce());
+  const Mask going = roulette.play(bounce.weight, mask);
+  Path next = diffused(path, hit, at, bounce);
+  if (tracer.scene.lights.casters.size > 0)
+    next.glow_share = send_scouts(tracer, path, hit, at, bounce.direction, mask);
+  tracer.waiting.push(next, *at.media, going);
+}
 
 /// Leaves the paths that go on from a surface on the stack. `media` ends up as that beyond the surface.
 template <bool bouncing>
@@ -20,30 +61,27 @@ RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, Re
   Roulette roulette(draws, tracer.scene.least_weight);
   const bool needs_random = bouncing || any(lobes.rough | lobes.rough_coat);
   const Point2 random = needs_random ? draws.bounce() : Point2{0, 0};
-  const auto reflect_by = [&](Vec weight, const Vec& start, Mask sunned, auto bounce_of) {
+  const auto reflect_by = [&](Vec weight, auto bounce_of) {
     Mask going = roulette.play(weight, may_scatter);
     if (none(going)) return;
     const Bounce bounce = bounce_of(weight);
     going &= largest(bounce.weight) > 0;
-    tracer.waiting.push(continued(path, hit, start, bounce,
-                                  path.history.after_reflecting(bounce.density).sunned_in(sunned), at.crowd),
-                        media, going);
+    tracer.waiting.push(
+        continued(path, hit, surface.in_front(), bounce,
+                  path.history.after_reflecting(bounce.density).sunned_in(lobes.softened), at.crowd),
+        media, going);
   };
 
-  if (bouncing) {
-    reflect_by(path.weight * lobes.matte, at.origin, all_lanes(),
-               [&](const Vec& weight) { return matte_bounce(weight, surface.shading, random); });
-  }
+  if (bouncing) bounce_off_matte(tracer, path, hit, at, roulette, may_scatter & at.matte);
   if (any(lobes.coat > 0)) {
-    reflect_by(path.weight * lobes.coat, surface.in_front(), lobes.softened, [&](const Vec& weight) {
+    reflect_by(path.weight * lobes.coat, [&](const Vec& weight) {
       return Facet(lobes.normal, lobes.view, lobes.coat_roughness, lobes.rough_coat, random).mirrored(weight);
     });
   }
   if (none(lobes.glass + lobes.mirror + lobes.metal > 0)) return;
   const Facet facet(lobes.normal, lobes.view, lobes.roughness, lobes.rough, random);
   const Lobes::Split split = lobes.split(facet.cosine());
-  reflect_by(path.weight * split.gloss, surface.in_front(), lobes.softened,
-             [&](const Vec& weight) { return facet.mirrored(weight); });
+  reflect_by(path.weight * split.gloss, [&](const Vec& weight) { return facet.mirrored(weight); });
 
   if (none(split.passing > 0)) return;
   const Mask bent = bends(lobes.boundary);
@@ -83,7 +121,7 @@ RAYTRACE_INLINE Vec escaped_light(Tracer& tracer, const Path& path, Mask mask) {
     const Float share = keep(path.history.sees_suns(), 1 - light_share(2 * pi * sun.cone, path.density));
     radiance = mul_add(sun_radiance(sun, path.ray.direction), share, radiance);
   }
-  return less_layer(tracer.tally, Channel::background_red, path, radiance, mask);
+  return less_layer(tracer.tally, Channel::background_red, path, radiance * path.glow_share, mask);
 }
 
 RAYTRACE_INLINE Vec lamp_light(Tracer& tracer, const Path& path, const Hit& hit, const Surface& surface,
@@ -94,13 +132,11 @@ RAYTRACE_INLINE Vec lamp_light(Tracer& tracer, const Path& path, const Hit& hit,
                                         path.crowd, radiance);
     radiance = radiance * (1 - keep(shared, light_share(spread, path.density)));
   }
-  return less_lamp_layer(tracer, path, surface, radiance, mask);
+  return less_lamp_layer(tracer, path, surface, radiance * path.glow_share, mask);
 }
 
-/// Tallies what glows at the ends of the rays, and makes a receiver of the other surfaces there. Returns the
-/// lanes of those.
-template <bool bouncing>
-RAYTRACE_INLINE Mask arrive(Tracer& tracer, Walkers& walkers, const Hit& hit, Receiver& at) {
+/// Dims the paths by the medium that they cross, and tallies the sky for those that leave the scene.
+RAYTRACE_INLINE void travel(Tracer& tracer, Walkers& walkers, const Hit& hit) {
   const SceneData& scene = tracer.scene;
   auto& [path, media, active] = walkers;
   if (scene.materials.absorptions.size > 0) {
@@ -110,6 +146,14 @@ RAYTRACE_INLINE Mask arrive(Tracer& tracer, Walkers& walkers, const Hit& hit, Re
   if ((scene.lights.sky.shines || scene.lights.has_wide_sun || tracer.tally.has(Channel::background_red)) &&
       any(escaped))
     tracer.tally.add(Channel::red, path.slot, escaped_light(tracer, path, escaped), escaped);
+}
+
+/// Tallies the lamps at the ends of the rays, and makes a receiver of the other surfaces there. Returns the
+/// lanes of those.
+template <bool bouncing>
+RAYTRACE_INLINE Mask arrive(Tracer& tracer, Walkers& walkers, const Hit& hit, Receiver& at) {
+  const SceneData& scene = tracer.scene;
+  auto& [path, media, active] = walkers;
   Mask mask = hit.found();
   if (none(mask)) return mask;
 
@@ -141,12 +185,15 @@ RAYTRACE_INLINE Mask arrive(Tracer& tracer, Walkers& walkers, const Hit& hit, Re
   ::new (&at.lobes) Lobes(lobes_of(material, boundary, usable_normal(scene, surface, path.ray.direction),
                                    path.ray.direction, mask));
   if (scene.lights.has_unfindable) at.lobes.soften(path.history.is_diffused());
-  at.open(mask & (path.history.bounces() < scene.depth));
+  at.open(mask & (path.history.bounces() < scene.depth) & ~path.history.is_scout());
   return mask;
 }
 
 template <bool bouncing>
-RAYTRACE_OUTLINE void shade_physical(Tracer& tracer, Several<Walkers> wave, const Probe* probes) {
+RAYTRACE_OUTLINE void shade_physical(Tracer& tracer, Several<Walkers> wave, Probe* probes) {
+  for (int packet = 0; packet < wave.size; ++packet) travel(tracer, wave[packet], probes[packet].hit);
+  if (bouncing && first(wave[0].path.history.steps()) > 0) wave.size = regroup(tracer, wave, probes);
+
   Receiver receivers[wave_packets];
   Mask masks[wave_packets];
   int packets[wave_packets];
@@ -157,8 +204,8 @@ RAYTRACE_OUTLINE void shade_physical(Tracer& tracer, Several<Walkers> wave, cons
     size += any(masks[size]) ? 1 : 0;
   }
   if (size == 0) return;
-  tracer.rays += DirectLight < bouncing ? Lighting::bouncing
-                                        : Lighting::gathering > ::shine(tracer.scene, {receivers, size});
+  constexpr Lighting lighting = bouncing ? Lighting::bouncing : Lighting::gathering;
+  tracer.rays += DirectLight<lighting>::shine(tracer.scene, {receivers, size});
   for (int i = 0; i < size; ++i) {
     auto& [path, media, active] = wave[packets[i]];
     tracer.tally.add(Channel::red, path.slot, path.weight * receivers[i].light, masks[i]);

@@ -40,16 +40,19 @@ class Tally {
     }
   }
 
-  /// Writes the means of `runs` runs of `length` slots.
+  /// Writes the means of `runs` runs of `length` slots, and up to a packet of spare values after them.
   RAYTRACE_INLINE void average(int channel, int runs, int length, float* means) const {
-    const float scale = 1 / static_cast<float>(length);
     const int whole = (length - 1) / lane_count * lane_count;
     const Mask rest = first_lanes(length - whole);
-    const float* sums = sums_[channel];
-    for (int run = 0; run < runs; ++run, sums += length) {
-      Float total = keep(rest, load(sums + whole));
-      for (int done = 0; done < whole; done += lane_count) total += load(sums + done);
-      means[run] = first(sum_of_lanes(total)) * scale;
+    const float* last = sums_[channel] + (runs - 1) * length;
+    for (int run = 0; run < runs; run += lane_count) {
+      const Float totals = sums_of([&](int i) {
+        const float* sums = run + i < runs ? sums_[channel] + (run + i) * length : last;
+        Float total = keep(rest, load(sums + whole));
+        for (int done = 0; done < whole; done += lane_count) total += load(sums + done);
+        return total;
+      });
+      store(totals / static_cast<float>(length), means + run);
     }
   }
 

@@ -14,10 +14,27 @@ struct Walkers {
   Mask active;
 };
 
+/// A path, and where its ray ends.
+struct Leg {
+  Path& path;
+  Hit& hit;
+
+  template <class Visit>
+  RAYTRACE_INLINE static void for_each_column(const Leg& leg, Visit visit) {
+    Path::for_each_column(leg.path, visit);
+    visit(leg.hit.distance);
+    visit(leg.hit.shape);
+    visit(leg.hit.instance);
+  }
+};
+
+using LegStack = LaneStack<Leg, sizeof(Path) + sizeof(Hit)>;
+
 struct Tracer {
   const SceneData& scene;
   Tally tally;
   PathStack waiting;
+  LegStack sorted;  ///< room for `regroup`
   std::uint64_t rays = 0;
 };
 
@@ -68,6 +85,7 @@ RAYTRACE_INLINE Mask skip_hidden(Tracer& tracer, const Path& path, const Media& 
                          path.weight,
                          path.density,
                          path.crowd,
+                         path.glow_share,
                          path.travel + hit.distance,
                          path.sampler,
                          path.history.after_nothing(),
@@ -80,7 +98,7 @@ RAYTRACE_INLINE Mask skip_hidden(Tracer& tracer, const Path& path, const Media& 
 /// The path that goes on from `start` after a bounce.
 RAYTRACE_INLINE Path continued(const Path& path, const Hit& hit, const Vec& start, const Bounce& bounce,
                                History history, Float crowd = 0) {
-  return {{start, bounce.direction},  bounce.weight, bounce.density, crowd,
+  return {{start, bounce.direction},  bounce.weight, bounce.density, crowd,    path.glow_share,
           path.travel + hit.distance, path.sampler,  history,        path.slot};
 }
 

@@ -11,7 +11,7 @@ RAYTRACE_INLINE Float radius_squared(const QuadricRow<Float>& quadric, Float z) 
 
 template <Find find>
 RAYTRACE_INLINE Mask may_hit(const QuadricRow<Float>& quadric, const Ray& ray) {
-  return may_hit<find>(quadric.bound, ray);
+  return approach(quadric.bound.center, ray).gap_squared < square(quadric.bound.radius);
 }
 
 RAYTRACE_INLINE Mask may_hit(const QuadricRow<Float>& quadric, const Beam& beam, Float limit) {

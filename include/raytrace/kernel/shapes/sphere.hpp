@@ -18,9 +18,10 @@ RAYTRACE_INLINE Approach approach(const Vec& point, const Ray& ray) {
   return {along, dot(gap, gap)};
 }
 
+/// A test would save less than its mispredicted branches cost.
 template <Find find>
-RAYTRACE_INLINE Mask may_hit(const SphereRow<Float>& sphere, const Ray& ray) {
-  return approach(sphere.center, ray).gap_squared < square(sphere.radius);
+RAYTRACE_INLINE Mask may_hit(const SphereRow<Float>& /*sphere*/, const Ray& /*ray*/) {
+  return all_lanes();
 }
 
 RAYTRACE_INLINE Mask may_hit(const SphereRow<Float>& sphere, const Beam& beam, Float limit) {

@@ -16,12 +16,29 @@ struct StoredVecs {
     store(a.z, z + place);
   }
   RAYTRACE_INLINE Vec operator[](std::size_t place) const { return {x[place], y[place], z[place]}; }
+  RAYTRACE_INLINE Vec gathered(Int places) const {
+    return {gather(x, places), gather(y, places), gather(z, places)};
+  }
 };
 
 /// One ray's distances to the shapes of a leaf, which are numbered from `first_shape`.
 struct alignas(Float) LeafDistances {
   float distances[tree_width];
   std::int32_t first_shape;
+};
+
+/// More rays' stacks would not stay in the fastest cache.
+constexpr int lone_rays_at_once = wave_rays < 64 ? wave_rays : 64;
+/// One bit for each of those.
+using LoneBits = std::uint64_t;
+
+/// What leaves need to know of lone rays, and where they answer.
+struct alignas(Float) Visitors {
+  StoredVecs<lone_rays_at_once> origin, direction;
+  float limit[lone_rays_at_once];
+  Link link[lone_rays_at_once];  ///< where each ray is
+  LeafDistances tested[lone_rays_at_once];
+  int start;  ///< the first one's place in the wave
 };
 
 /// Subtrees that some rays of a wave have yet to search alone, nearest first.
@@ -43,8 +60,8 @@ struct Errands {
 template <Find find>
 class LoneRays {
  public:
-  /// `leaves.test_one(leaf, ray, limit, place, distances)` fills the distances, and returns whether any is
-  /// below the limit.
+  /// `leaves.test_each(rays, visitors)` tests each of those rays against its own leaf, and returns those that
+  /// hit something before their limit. If `Leaves::like_crowds`, rays wait there until all have come.
   template <class Leaves>
   RAYTRACE_OUTLINE static void search(const float* nodes, const Leaves& leaves, const Errands& errands,
                                       Probes probes, const Slabs* slabs) {
@@ -66,18 +83,18 @@ class LoneRays {
         for_each_bit(static_cast<Bits>(errands.rays[errand] >> start) & going,
                      [&](std::size_t ray) { rays.push(ray, errands.subtrees[errand]); });
       }
-      while (going != 0) going = rays.step(nodes, leaves, going, start);
+      rays.visitors_.start = start;
+      while (going != 0) going = rays.step(nodes, leaves, going);
       for_each_packet([&](int place, int packet) {
-        probes[packet].hit.distance = load(rays.limit_ + place);
+        probes[packet].hit.distance = load(rays.visitors_.limit + place);
         probes[packet].hit.shape = load(rays.shape_ + place);
       });
     }
   }
 
  private:
-  /// More rays' stacks would not stay in the fastest cache.
-  static constexpr int at_once = wave_rays < 64 ? wave_rays : 64;
-  using Bits = std::uint64_t;
+  static constexpr int at_once = lone_rays_at_once;
+  using Bits = LoneBits;
 
   /// An odd number of cache lines in all, so that the stacks' tops do not compete for one place in the cache.
   static constexpr int capacity = (stack_size + Errands::most + 2 * lane_count) / 16 * 16 + 8;
@@ -88,8 +105,8 @@ class LoneRays {
   };
 
   RAYTRACE_INLINE void prepare(int place, const Probe& probe, const Slabs& slabs) {
-    origin_.assign(place, probe.ray.origin);
-    direction_.assign(place, probe.ray.direction);
+    visitors_.origin.assign(place, probe.ray.origin);
+    visitors_.direction.assign(place, probe.ray.direction);
     inverse_.assign(place, slabs.inverse);
     scaled_origin_.assign(place, slabs.scaled_origin);
     store(slabs.order_shift(), order_shift_ + place);
@@ -101,7 +118,7 @@ class LoneRays {
     note_sides(0, slabs.inverse.x);
     note_sides(1, slabs.inverse.y);
     note_sides(2, slabs.inverse.z);
-    store(probe.hit.distance, limit_ + place);
+    store(probe.hit.distance, visitors_.limit + place);
     store(probe.hit.shape, shape_ + place);
     store(Int(0), top_ + place);
   }
@@ -114,20 +131,18 @@ class LoneRays {
 
   /// Takes each ray to the top of its stack. Returns those that have more to do.
   template <class Leaves>
-  RAYTRACE_INLINE Bits step(const float* nodes, const Leaves& leaves, Bits going, int start) {
+  RAYTRACE_INLINE Bits step(const float* nodes, const Leaves& leaves, Bits going) {
     Bits at_leaves = 0;
     for_each_bit(going, [&](std::size_t ray) {
-      current_[ray] = stacks_[ray].links[top_[ray]--];
-      at_leaves |= Bits{current_[ray] < 0} << ray;
+      visitors_.link[ray] = stacks_[ray].links[top_[ray]--];
+      at_leaves |= Bits{visitors_.link[ray] < 0} << ray;
     });
     for_each_bit(going & ~at_leaves, [&](std::size_t ray) { visit_node(nodes, ray); });
-    Bits found = 0;
-    for_each_bit(at_leaves, [&](std::size_t ray) {
-      found |= Bits{leaves.test_one(Leaf(current_[ray]), {origin_[ray], direction_[ray]}, limit_[ray],
-                                    start + ray, tested_[ray])}
-               << ray;
-    });
-    for_each_bit(found, [&](std::size_t ray) { accept(ray); });
+    if (Leaves::like_crowds && at_leaves != going) {
+      for_each_bit(at_leaves, [&](std::size_t ray) { ++top_[ray]; });
+    } else {
+      for_each_bit(leaves.test_each(at_leaves, visitors_), [&](std::size_t ray) { accept(ray); });
+    }
     Bits left = 0;
     for_each_bit(going, [&](std::size_t ray) { left |= Bits{top_[ray] > 0} << ray; });
     return left;
@@ -139,12 +154,12 @@ class LoneRays {
     std::size_t top = static_cast<std::uint32_t>(top_[ray]);
     const Slabs slabs(inverse_[ray], scaled_origin_[ray]);
     for (int child = 0; child < tree_width; child += lane_count) {
-      const float* node = nodes + current_[ray] * node_size + child;
+      const float* node = nodes + visitors_.link[ray] * node_size + child;
       const auto sides = [&](const auto& at) -> Vec {
         return {load(node + at[0][ray]), load(node + at[1][ray]), load(node + at[2][ray])};
       };
-      const Stretch inside =
-          stretch_within(slabs.distances(sides(sides_[0])), slabs.distances(sides(sides_[1])), limit_[ray]);
+      const Stretch inside = stretch_within(slabs.distances(sides(sides_[0])),
+                                            slabs.distances(sides(sides_[1])), visitors_.limit[ray]);
       const Int order = order_of(node, order_shift_[ray]);
       const Mask entered = permute(inside.leave - inside.enter, order) >= 0;
       const Int children = compress(order, entered);
@@ -157,16 +172,16 @@ class LoneRays {
 
   /// Takes the nearest shape that the ray has just hit, and forgets the subtrees that are now too far.
   RAYTRACE_INLINE void accept(std::size_t ray) {
-    const LeafDistances& tested = tested_[ray];
+    const LeafDistances& tested = visitors_.tested[ray];
     Float nearest = load(tested.distances);
     for (int done = lane_count; done < tree_width; done += lane_count)
       nearest = min(nearest, load(tested.distances + done));
-    nearest = find == Find::any ? limit_[ray] : min_of_lanes(nearest);
+    nearest = find == Find::any ? visitors_.limit[ray] : min_of_lanes(nearest);
     LaneBits shapes = 0;
     for (int done = 0; done < tree_width; done += lane_count)
       shapes |= bits(load(tested.distances + done) <= nearest) << done;
     shape_[ray] = tested.first_shape + first_bit(shapes);
-    limit_[ray] = find == Find::any ? -1 : first(nearest);
+    visitors_.limit[ray] = find == Find::any ? -1 : first(nearest);
     top_[ray] = find == Find::any ? 0 : drop_beyond(stacks_[ray], top_[ray], nearest);
   }
 
@@ -186,15 +201,12 @@ class LoneRays {
     return kept;
   }
 
-  alignas(Float) StoredVecs<at_once> origin_;
-  StoredVecs<at_once> direction_, inverse_, scaled_origin_;
+  Visitors visitors_;
+  StoredVecs<at_once> inverse_, scaled_origin_;
   std::int32_t sides_[2][3][at_once];  ///< where a node keeps the near and the far sides for each ray
   std::int32_t order_shift_[at_once];
-  float limit_[at_once];
   std::int32_t shape_[at_once];
-  Link current_[at_once];
   std::int32_t top_[at_once];  ///< stacks start at 1
-  LeafDistances tested_[at_once];
   Stack stacks_[at_once];
 };
 

@@ -88,6 +88,9 @@ struct Leaf {
       : first(~link >> leaf_size_bits), size((~link & ((1 << leaf_size_bits) - 1)) + 1) {}
 };
 
+/// The first row of each lane's leaf.
+RAYTRACE_INLINE Int leaf_rows(Int leaves) { return (leaves ^ -1) >> leaf_size_bits; }
+
 /// A ray as slab tests want it: a side at `s` is met at distance s × inverse − scaled_origin.
 struct Slabs {
   Vec inverse;

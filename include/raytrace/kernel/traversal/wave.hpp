@@ -4,7 +4,7 @@
 // What the leaves hold is up to a class with:
 //   near_beam(leaf, beam, limit)  a bit for each of the leaf's rows that the beam may hit
 //   test_row(row, probes, party)  offers one row to the rays
-//   test_one(...)                 see LoneRays
+//   test_each(...)                see LoneRays
 #pragma once
 
 #include "raytrace/kernel/traversal/beam.hpp"

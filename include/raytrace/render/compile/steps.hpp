@@ -14,6 +14,7 @@ void compile_materials(const Scene& scene, const Copies& copies, const Space& sp
 void compile_sky(const Scene& scene, CompiledScene& compiled);
 void compile_lamps(const Scene& scene, const Parts& world, const std::vector<Sphere>& giants, int tree_width,
                    CompiledScene& compiled);
+void compile_casters(const Scene& scene, const Space& space, CompiledScene& compiled);
 void compile_geometry(const Scene& scene, const Copies& copies, Parts world,
                       const std::vector<Sphere>& giants, int tree_width, CompiledScene& compiled);
 
