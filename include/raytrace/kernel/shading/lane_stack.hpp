@@ -42,8 +42,8 @@ class LaneStack {
     size_ -= taken;
     const std::size_t stride = capacity_;
     const float* place = columns_ + size_;
-    Item::for_each_column(item, [&]<class T>(T& values) {
-      values = Cell{load(place)}.operator T();
+    Item::for_each_column(item, [&](auto& values) {
+      take(load(place), values);
       place += stride;
     });
     const Mask lanes = first_lanes(taken);
@@ -58,6 +58,8 @@ class LaneStack {
 
   RAYTRACE_INLINE static Float as_column(Float values) { return values; }
   RAYTRACE_INLINE static Float as_column(Int values) { return bits_as_float(values); }
+  RAYTRACE_INLINE static void take(Float column, Float& values) { values = column; }
+  RAYTRACE_INLINE static void take(Float column, Int& values) { values = bits_as_int(column); }
 
   /// An odd number of cache lines keeps the columns from competing for the same place in the cache.
   static constexpr int capacity_for(int waves) { return (waves * wave_packets | 1) * max_lanes; }
