@@ -6,7 +6,6 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
-#include <numeric>
 #include <tuple>
 
 #include "draft.hpp"
@@ -40,22 +39,26 @@ Face face_at(const Mesh& mesh, Corner corner) {
   return length > 0 ? Face{across / length, std::atan2(length, glm::dot(a, b))} : Face{};
 }
 
+struct PlacedCorner {
+  glm::vec3 at;
+  Corner corner;
+};
+
 /// Those that meet come together, in an order that no thread can change.
-BigVector<Corner> sorted_corners(const Mesh& mesh) {
-  BigVector<Corner> corners(3 * mesh.triangles.size());
-  std::iota(corners.begin(), corners.end(), 0);
-  tbb::parallel_sort(corners, [&](Corner a, Corner b) {
-    const glm::vec3& p = position_of(mesh, a);
-    const glm::vec3& q = position_of(mesh, b);
-    return std::tie(p.x, p.y, p.z, a) < std::tie(q.x, q.y, q.z, b);
+BigVector<PlacedCorner> sorted_corners(const Mesh& mesh) {
+  auto corners = room_for<PlacedCorner>(3 * mesh.triangles.size());
+  for (Corner corner = 0; corner < corners.size(); ++corner)
+    corners[corner] = {position_of(mesh, corner), corner};
+  tbb::parallel_sort(corners, [](const PlacedCorner& a, const PlacedCorner& b) {
+    return std::tie(a.at.x, a.at.y, a.at.z, a.corner) < std::tie(b.at.x, b.at.y, b.at.z, b.corner);
   });
   return corners;
 }
 
 /// Sets the normals of corners that meet, but not their lengths. `faces` is room to work in.
-void blend(std::span<const Corner> corners, double least_cosine, std::vector<Face>& faces, Mesh& mesh) {
+void blend(std::span<const PlacedCorner> corners, double least_cosine, std::vector<Face>& faces, Mesh& mesh) {
   faces.clear();
-  for (const Corner corner : corners) faces.push_back(face_at(mesh, corner));
+  for (const PlacedCorner& placed : corners) faces.push_back(face_at(mesh, placed.corner));
   const std::size_t step = faces.size() / most_neighbours + 1;
   for (std::size_t own = 0; own < faces.size(); ++own) {
     glm::dvec3 sum{0};
@@ -63,7 +66,7 @@ void blend(std::span<const Corner> corners, double least_cosine, std::vector<Fac
       const auto& [normal, angle] = faces[other];
       if (glm::dot(normal, faces[own].normal) > least_cosine) sum += angle * normal;
     }
-    mesh.normals[corners[own]] = sum;
+    mesh.normals[corners[own].corner] = sum;
   }
 }
 
@@ -72,9 +75,9 @@ void blend(std::span<const Corner> corners, double least_cosine, std::vector<Fac
 void smooth_normals(Mesh& mesh, double crease_degrees) {
   constexpr double rounding = 1e-4;  // an edge of just that angle stays sharp all along
   const double least_cosine = std::cos(glm::radians(crease_degrees)) + rounding;
-  const BigVector<Corner> corners = sorted_corners(mesh);
+  const auto corners = sorted_corners(mesh);
   const auto joins_previous = [&](std::size_t i) {
-    return i > 0 && i < corners.size() && position_of(mesh, corners[i]) == position_of(mesh, corners[i - 1]);
+    return i > 0 && i < corners.size() && corners[i].at == corners[i - 1].at;
   };
   mesh.normals = room_for<glm::vec3>(corners.size());
   in_parallel(corners.size(), [&](std::size_t first, std::size_t last) {

@@ -102,7 +102,7 @@ class ParticleValues {
     const std::size_t count =
         file->add_frame(context.options.frame, style, builder.scene, group, first.get());
     builder.new_objects(0);  // checks the limit
-    const Transform transform = shape_.transform(s);
+    const Transform& transform = shape_.transform(s);
     if (transform.placement != Placement(1) || style.radius_scale != 1) place(group, transform, s);
     join(builder.group().spheres, group.spheres);
     join(builder.group().shapes, group.shapes);

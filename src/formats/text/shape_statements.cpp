@@ -70,7 +70,7 @@ void read_sphere(Statement& s, const Builder& builder, Batch& batch) {
   }
   const dvec3& c = s.required(center, "center");
   const double r = s.required(radius, "radius");
-  const Transform transform = values.transform(s);
+  const Transform& transform = values.transform(s);
   if (transform.even_scale == 0 || (transform.turns && values.material.resolve().is_textured())) {
     return add_solid(Form::ball, ball_placement(c, r), 1, values, s, batch);
   }
@@ -159,7 +159,7 @@ void read_plane(Statement& s, Context& context) {
     if (s.is("normal")) normal = s.direction();
     values.read(s);
   }
-  const Transform transform = values.transform(s);
+  const Transform& transform = values.transform(s);
   const dvec3 placed = transform.point(s.required(point, "point"));
   check_position(placed, s);
   const auto [u, v] = axes_around(s.required(normal, "normal"));

@@ -66,14 +66,19 @@ struct ShapeValues {
     material.read(s);
     own_.read(s);
   }
-  /// Its own, then that of the groups around it.
-  Transform transform(const Statement& s) const { return own_.within(outer_, s); }
+  /// Its own, then that of the groups around it. Ask only once all values are read.
+  const Transform& transform(const Statement& s) const {
+    if (!own_.is_given()) return outer_;
+    if (!whole_) whole_ = own_.within(outer_, s);
+    return *whole_;
+  }
 
   MaterialValues material;
 
  private:
   const Transform& outer_;
   TransformValues own_;
+  mutable std::optional<Transform> whole_;
 };
 
 /// Reads the name that `set` or `for` gives a value.

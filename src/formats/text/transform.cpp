@@ -86,7 +86,8 @@ void TransformValues::read_value(Statement& s) {
   given_ |= s.matched();
 }
 
-Transform TransformValues::compose(const Transform& outer, const Statement& s) const {
+Transform TransformValues::within(const Transform& outer, const Statement& s) const {
+  if (!given_) return outer;
   Placement own{1};
   for (int i = 0; i < 3; ++i) {
     glm::dvec3& axis = own[i];

@@ -36,14 +36,12 @@ class TransformValues {
     if (!s.matched()) read_value(s);
   }
 
+  bool is_given() const { return given_; }
   /// Scale, rotation, translation, and then `outer`.
-  Transform within(const Transform& outer, const Statement& s) const {
-    return given_ ? compose(outer, s) : outer;
-  }
+  Transform within(const Transform& outer, const Statement& s) const;
 
  private:
   void read_value(Statement& s);
-  Transform compose(const Transform& outer, const Statement& s) const;
 
   glm::dvec3 translation_{0};
   glm::dvec3 degrees_{0};
