@@ -230,10 +230,11 @@ TEST_CASE("a wide sun shows alike in a smooth mirror and a nearly smooth one, an
          0.5);
 }
 
-TEST_CASE("a flat shape laid on a plane or a box shows, and a pane on a floor hides nothing") {
+TEST_CASE("a flat shape laid on a plane, a box or a quad shows, and a pane on a floor hides nothing") {
   const std::string view = "camera from 1 3 4 at 0 0 0 fov 3\nsun direction 0 1 0 angle 0\n";
   for (const char* under :
-       {"plane point 0 0 0 normal 0 1 0 color 1 0 0\n", "box min -2 -1 -2 max 2 0 2 color 1 0 0\n"}) {
+       {"plane point 0 0 0 normal 0 1 0 color 1 0 0\n", "box min -2 -1 -2 max 2 0 2 color 1 0 0\n",
+        "quad corner -3 0 -2 u 0 0 5 v 5 0 0 color 1 0 0\n"}) {
     expect(view + under + "disk center 0 0 0 normal 0 1 0 radius 1 color 0 0 1", {0, 0, 1});
     expect(view + under + "quad corner -1 0 -1 u 2 0 0 v 0 0 2 color 0 0 1", {0, 0, 1});
     expect(view + under + "quad corner -1 0 -1 u 2 0 0 v 0 0 2 color 1 1 1 transparent 1 ior 1", {1, 0, 0});

@@ -1,9 +1,9 @@
 #include "raytrace/render/compile/parts.hpp"
 
 #include <algorithm>
-#include <array>
 #include <glm/matrix.hpp>
-#include <set>
+
+#include "raytrace/render/compile/nudges.hpp"
 
 namespace raytrace {
 namespace {
@@ -41,91 +41,14 @@ const Mesh& unit_mesh(Shape::Form form) {
 
 bool mirrors(const Placement& placement) { return glm::determinant(glm::dmat3(placement)) < 0; }
 
-double reach_of(const Bounds& bounds, const Placement& placement) {
-  const Bounds placed = Extent::of(bounds, placement).bounds();
-  return glm::length(placed.center()) + glm::length(placed.half());
-}
-
-Placement swollen(const Placement& placement, const Bounds& bounds, std::uint32_t object) {
-  const Bounds placed = Extent::of(bounds, placement).bounds();
-  const glm::dvec3 furthest = glm::abs(placed.center()) + placed.half();
-  Placement stretch(1);
-  for (int axis = 0; axis < 3; ++axis) {
-    // Only coordinates across a face blur it, so a wide, level sea rises no more than a glass of water.
-    const double across = glm::dot(glm::abs(glm::normalize(placement[axis])), furthest);
-    const double swelling = glass_swelling(std::max(across, std::min(glm::length(furthest), 1.0)), object);
-    const double half = bounds.half()[axis] * glm::length(placement[axis]);
-    const double growth = swelling / std::max(half, 100 * swelling);
-    stretch[axis][axis] += growth;
-    stretch[3][axis] = -growth * bounds.center()[axis];
-  }
-  return compose(placement, stretch);
-}
-
-/// The planes of the boxes' faces, rounded so that equal ones compare equal.
-class BoxFaces {
- public:
-  BoxFaces(const Group& group, const Space& space) {
-    const auto is_quad = [](const Shape& shape) { return shape.form == Shape::Form::quad; };
-    if (std::none_of(group.shapes.begin(), group.shapes.end(), is_quad)) return;
-    for (const Shape& shape : group.shapes) {
-      if (shape.form != Shape::Form::box) continue;
-      const Placement box = space(shape.placement);
-      for (int axis = 0; axis < 3; ++axis) {
-        const glm::dvec3 normal = glm::normalize(glm::cross(box[(axis + 1) % 3], box[(axis + 2) % 3]));
-        feet_.insert(foot_of(box[3], normal));
-        feet_.insert(foot_of(box[3] + box[axis], normal));
-      }
-    }
-  }
-
-  bool has(const glm::dvec3& point, const glm::dvec3& normal) const {
-    return feet_.contains(foot_of(point, normal));
-  }
-
- private:
-  /// A plane's point nearest the origin.
-  static std::array<double, 3> foot_of(const glm::dvec3& point, const glm::dvec3& normal) {
-    const glm::dvec3 foot = glm::round(normal * glm::dot(point, normal) * 1e6);
-    return {foot.x, foot.y, foot.z};
-  }
-
-  std::set<std::array<double, 3>> feet_;
-};
-
-Placement placed_shape(const Shape& shape, const Space& space, const Material& material,
-                       const BoxFaces& faces) {
-  Placement placement = space(shape.placement);
-  const Bounds bounds = bounds_of(shape.form);
-  if (bounds.half().z > 0)
-    return material.is_glass() ? swollen(placement, bounds, shape.look.object) : placement;
-
-  const glm::dvec3 normal = glm::normalize(glm::cross(placement[0], placement[1]));
-  placement[2] = normal * glm::length(placement[0]);
-  // Other quads and triangles may be walls, whose joints must stay shut.
-  if (material.is_lamp() || material.is_glass() || shape.form == Shape::Form::disk ||
-      faces.has(placement[3], normal)) {
-    const double height = glm::dot(placement[3], normal);
-    const double step =
-        std::min(reach_of(bounds, placement), 8 * std::abs(height)) * 4 * kernel::surface_margin;
-    placement[3] -= normal * std::copysign(step, height);
-  }
-  return placement;
-}
-
 }  // namespace
-
-double glass_swelling(double reach, std::uint32_t object) {
-  // Neighbours swell by different amounts, in case they share an outer face too.
-  return reach * 4 * kernel::surface_margin * (2 + object % 4);
-}
 
 Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials,
                bool scene_has_glass) {
   Parts parts{space, scene_has_glass, group.spheres, {}, {}};
-  const BoxFaces faces(group, space);
+  const Nudger nudger(group, space);
   for (const Shape& shape : group.shapes) {
-    const Placement placement = placed_shape(shape, space, materials[shape.look.material], faces);
+    const Placement placement = nudger.placement_of(shape, materials[shape.look.material]);
     const bool is_flat = shape.form == Shape::Form::triangle || shape.form == Shape::Form::quad;
     if (is_flat || shape.form == Shape::Form::box) {
       parts.triangles.push_back({&unit_mesh(shape.form),

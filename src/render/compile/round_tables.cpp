@@ -1,6 +1,7 @@
 // Spheres and quadrics.
 #include <glm/matrix.hpp>
 
+#include "raytrace/render/compile/nudges.hpp"
 #include "raytrace/render/compile/shape_tables.hpp"
 
 namespace raytrace {

@@ -36,9 +36,6 @@ struct Parts {
 };
 
 /// The result refers to the group.
-///
-/// Surfaces that coincide would win by chance of rounding, so some move by a few rounding errors: glass
-/// swells into what it touches, and flat shapes that may be laid on something come forward.
 Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials,
                bool scene_has_glass);
 
@@ -50,8 +47,5 @@ struct Enclosure {
 
 /// Judges by the parts that are glass, or by all if none is.
 Enclosure enclosure_of(const PlacedMesh& placed, const std::vector<Material>& materials);
-
-/// How far a glass solid swells, if its coordinates in the kernel's space reach this far.
-double glass_swelling(double reach, std::uint32_t object);
 
 }  // namespace raytrace
