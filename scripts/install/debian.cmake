@@ -10,6 +10,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "fast command-line renderer")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME raytrace)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS libmuparser2v5) # loaded at run time, where shlibdeps cannot see it
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "\
 It draws shapes, meshes, molecules and particle clouds, as a quick preview or
 by path tracing, from scenes that you type or that a script writes.")

@@ -15,7 +15,6 @@ if(OpenImageDenoise_FOUND)
   set_source_files_properties(oidn.cpp PROPERTIES
     COMPILE_DEFINITIONS "RAYTRACE_OIDN_LIBRARY=\"$<TARGET_SONAME_FILE:OpenImageDenoise>\""
     INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:OpenImageDenoise,INTERFACE_INCLUDE_DIRECTORIES>")
-  target_link_libraries(raytrace_image PRIVATE ${CMAKE_DL_LIBS})
 else()
   message(STATUS "Denoiser: none (see scripts/install-denoiser.sh)")
 endif()

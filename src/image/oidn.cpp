@@ -6,29 +6,25 @@
 #ifdef RAYTRACE_OIDN_LIBRARY
 
 #include <OpenImageDenoise/oidn.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <tbb/task_arena.h>
 
 #include <memory>
 #include <type_traits>
 
+#include "raytrace/base/shared_library.hpp"
+
 namespace raytrace {
 namespace {
 
-void* checked(void* loaded) {
-  if (loaded != nullptr) return loaded;
-  throw Error(fmt::format("cannot load Open Image Denoise: {}; scripts/install-denoiser.sh installs it again",
-                          dlerror()));
-}
-
-void* library() {
+const SharedLibrary& library() {
   // Its own TBB needs a newer C++ library than ours may be, but the loader reuses the TBB that we link.
-  static void* const handle = checked(dlopen(RAYTRACE_OIDN_LIBRARY, RTLD_NOW | RTLD_LOCAL));
-  return handle;
+  static const SharedLibrary loaded(RAYTRACE_OIDN_LIBRARY,
+                                    "scripts/install-denoiser.sh installs Open Image Denoise again");
+  return loaded;
 }
 
-#define OIDN(function) reinterpret_cast<decltype(&(function))>(checked(dlsym(library(), #function)))
+#define OIDN(function) RAYTRACE_LOADED(library(), function)
 
 template <class Handle>
 using Owner = std::unique_ptr<std::remove_pointer_t<Handle>, void (*)(Handle)>;

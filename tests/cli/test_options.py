@@ -32,9 +32,10 @@ class Options(ProgramTest):
         self.assertEqual(len({self.call(f"ball.txt -o - --threads {n}").stdout for n in (1, 2, 33)}), 1)
 
     def test_the_default_threads_follow_the_affinity_whatever_openmp_is_told(self):
+        self.write("sum.txt", "sphere center 0 0 0 radius (1 + 1)")  # its library loads OpenMP
         given = sorted(os.sched_getaffinity(0))
         for cores in (given[:1], given[:2]):
-            process = self.start("ball.txt --time 1000", cores=cores, env={**os.environ,
+            process = self.start("sum.txt --time 1000", cores=cores, env={**os.environ,
                                  "OMP_PROC_BIND": "true"})
             self.wait_until(lambda: cpu_seconds(process) > 0.2, process)
             self.assertEqual(os.sched_getaffinity(process.pid), set(cores))

@@ -1,10 +1,13 @@
 #include "functions.hpp"
 
+#include <muParserDef.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <numbers>
 #include <span>
+#include <variant>
 
 namespace raytrace {
 namespace {
@@ -61,38 +64,74 @@ double smoothstep(double low, double high, double x) {
 
 double negation(double x) { return x == 0 ? 1 : 0; }
 
+struct Function {
+  std::string_view name;
+  std::variant<std::monostate, muFun1_t, muFun2_t, muFun3_t, muMultFun_t> body =
+      {};  ///< none if muparser has it
+};
+
+// clang-format off
+constexpr Function functions[] = {
+    {"sin"}, {"cos"}, {"tan"}, {"asin"}, {"acos"}, {"atan"}, {"atan2"},
+    {"sinh"}, {"cosh"}, {"tanh"}, {"asinh"}, {"acosh"}, {"atanh"},
+    {"sqrt"}, {"exp"}, {"log"}, {"ln"}, {"log2"}, {"log10"},
+    {"abs"}, {"sign"}, {"rint"}, {"min"}, {"max"}, {"sum"}, {"avg"},
+    {"not", negation}, {"mod", modulo}, {"clamp", clamp}, {"smoothstep", smoothstep},
+    {"hash", hash}, {"hypot", length},
+    {"floor", +[](double x) { return std::floor(x); }},
+    {"ceil", +[](double x) { return std::ceil(x); }},
+    {"round", +[](double x) { return std::round(x); }},
+    {"trunc", +[](double x) { return std::trunc(x); }},
+    {"fract", +[](double x) { return x - std::floor(x); }},
+    {"cbrt", +[](double x) { return std::cbrt(x); }},
+    {"radians", +[](double x) { return x / 180 * pi; }},
+    {"degrees", +[](double x) { return x / pi * 180; }},
+    {"pow", +[](double x, double y) { return std::pow(x, y); }},
+    {"mix", +[](double a, double b, double t) { return std::lerp(a, b, t); }},
+};
+// clang-format on
+
+constexpr muBool_t may_fold = 0;
+
+struct Definer {
+  muParserHandle_t parser;
+  const char* name;
+
+  void operator()(std::monostate /*built_in*/) const {}
+  void operator()(muFun1_t body) const { MUPARSER(mupDefineFun1)(parser, name, body, may_fold); }
+  void operator()(muFun2_t body) const { MUPARSER(mupDefineFun2)(parser, name, body, may_fold); }
+  void operator()(muFun3_t body) const { MUPARSER(mupDefineFun3)(parser, name, body, may_fold); }
+  void operator()(muMultFun_t body) const { MUPARSER(mupDefineMultFun)(parser, name, body, may_fold); }
+};
+
 }  // namespace
 
-void define_functions(mu::Parser& parser) {
-  parser.DefineOprt("%", modulo, mu::prMUL_DIV, mu::oaLEFT, true);
-  parser.DefineInfixOprt("!", negation);
-  parser.DefineFun("not", negation);
-  parser.DefineFun("mod", modulo);
-  parser.DefineFun("clamp", clamp);
-  parser.DefineFun("smoothstep", smoothstep);
-  parser.DefineFun("hash", hash);
-  parser.DefineFun("hypot", length);
-  // clang-format off
-  parser.DefineFun("floor", +[](double x) { return std::floor(x); });
-  parser.DefineFun("ceil", +[](double x) { return std::ceil(x); });
-  parser.DefineFun("round", +[](double x) { return std::round(x); });
-  parser.DefineFun("trunc", +[](double x) { return std::trunc(x); });
-  parser.DefineFun("fract", +[](double x) { return x - std::floor(x); });
-  parser.DefineFun("cbrt", +[](double x) { return std::cbrt(x); });
-  parser.DefineFun("radians", +[](double x) { return x / 180 * pi; });
-  parser.DefineFun("degrees", +[](double x) { return x / pi * 180; });
-  parser.DefineFun("pow", +[](double x, double y) { return std::pow(x, y); });
-  parser.DefineFun("mix", +[](double a, double b, double t) { return std::lerp(a, b, t); });
-  // clang-format on
+void define_operators(muParserHandle_t parser) {
+  MUPARSER(mupDefineOprt)(parser, "%", modulo, mu::prMUL_DIV, muOPRT_ASCT_LEFT, may_fold);
+  const auto negate_right = [](double /*left*/, double right) { return negation(right); };
+  MUPARSER(mupDefineOprt)(parser, "~", negate_right, mu::prPOW + 1, muOPRT_ASCT_RIGHT, may_fold);
 }
 
-void define_random_functions(mu::Parser& parser, std::uint64_t* state) {
-  constexpr bool may_fold = false;
-  parser.DefineFunUserData(random_without_arguments, draw, state, may_fold);
-  parser.DefineFunUserData(rand_without_arguments, draw, state, may_fold);
-  parser.DefineFunUserData("random", draw_between, state, may_fold);
-  parser.DefineFunUserData("rand", draw_between, state, may_fold);
-  parser.DefineFunUserData("gauss", draw_normal, state, may_fold);
+std::vector<std::string_view> function_names(bool with_random) {
+  std::vector<std::string_view> names;
+  if (with_random) names = {"random", "rand", "gauss"};
+  for (const Function& function : functions) names.push_back(function.name);
+  return names;
+}
+
+std::string define_function(muParserHandle_t parser, const std::string& name, bool has_arguments,
+                            std::uint64_t* random_state) {
+  if (const auto* known = std::ranges::find(functions, name, &Function::name); known != std::end(functions)) {
+    std::visit(Definer{parser, name.c_str()}, known->body);
+  } else if (has_arguments || name == "gauss") {
+    const auto body = name == "gauss" ? draw_normal : draw_between;
+    MUPARSER(mupDefineFunUserData2)(parser, name.c_str(), body, random_state, may_fold);
+  } else {
+    // muparser gives a name one number of arguments.
+    MUPARSER(mupDefineFunUserData0)(parser, "draw", draw, random_state, may_fold);
+    return "draw";
+  }
+  return name;
 }
 
 }  // namespace raytrace

@@ -1,17 +1,22 @@
 #pragma once
 
-#include <muParser.h>
-
 #include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "muparser.hpp"
 
 namespace raytrace {
 
-/// muparser gives a name either no arguments or some, so `random()` goes by a name that users cannot type.
-inline constexpr char random_without_arguments[] = "Random";
-inline constexpr char rand_without_arguments[] = "Rand";
+/// Adds `%`, and `a ~ b` for `!b`: the C interface can only give a prefix operator the lowest precedence.
+void define_operators(muParserHandle_t parser);
 
-/// Adds what muparser lacks.
-void define_functions(mu::Parser& parser);
-void define_random_functions(mu::Parser& parser, std::uint64_t* state);
+/// Those that draw random numbers are among them only if `with_random`.
+std::vector<std::string_view> function_names(bool with_random);
+
+/// Teaches the parser one of `function_names`, and returns the name that it knows it by.
+std::string define_function(muParserHandle_t parser, const std::string& name, bool has_arguments,
+                            std::uint64_t* random_state);
 
 }  // namespace raytrace
