@@ -47,6 +47,7 @@ void run(int argc, const char* const* argv) {
       console.answer(options.answer);
       end_process(ExitStatus::success);
     }
+    require_room_for_tbb();
     if (options.threads) {
       const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, *options.threads);
       tbb::task_arena(*options.threads).execute([&] { work(options, console); });

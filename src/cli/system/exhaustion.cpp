@@ -30,11 +30,14 @@ rlim_t limit_on(int resource) {
   return limit.rlim_cur;
 }
 
+/// Throws if the addresses are not to be had.
+void require_room(std::size_t bytes) { free_big(allocate_big(bytes), bytes); }
+
 /// The main thread's stack grows on demand, and failing to is a crash. So it takes its addresses now, as many
 /// as a TBB worker has.
 [[gnu::noinline]] void reserve_stack() {
   constexpr std::size_t worker_stack = std::size_t{4} << 20;
-  free_big(allocate_big(2 * worker_stack), 2 * worker_stack);  // throws if there is no room
+  require_room(2 * worker_stack);
   auto* deepest =
       static_cast<volatile char*>(alloca(std::min<rlim_t>(worker_stack, limit_on(RLIMIT_STACK) / 2)));
   *deepest = 0;
@@ -50,6 +53,10 @@ void prepare_for_exhaustion() {
   // glibc reserves 64 MiB of addresses for each thread's heap. On many cores that alone passes the limit.
   ::mallopt(M_ARENA_MAX, 1);
 #endif
+}
+
+void require_room_for_tbb() {
+  if (limit_on(RLIMIT_AS) != RLIM_INFINITY) require_room(std::size_t{16} << 20);
 }
 
 }  // namespace raytrace::cli

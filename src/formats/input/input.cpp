@@ -95,6 +95,9 @@ std::size_t Input::read_file() {
   const int system_error = errno;
   int status = Z_OK;
   gzerror(file_.get(), &status);
+  // zlib 1.3.2 reports it once only, along with the last good bytes.
+  is_cut_off_ = is_cut_off_ || status == Z_BUF_ERROR;
+  if (is_cut_off_ && status == Z_OK) status = Z_BUF_ERROR;
   has_read_all_ = status == Z_OK && gzeof(file_.get()) != 0;
   if (got <= 0 && status == Z_ERRNO) fail(line_, "cannot read the file: " + system_message(system_error));
   if (got <= 0 && status != Z_OK) {

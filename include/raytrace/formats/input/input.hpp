@@ -121,6 +121,7 @@ class Input {
   std::optional<std::pair<std::uint64_t, std::uint64_t>> identity_;
   std::size_t read_bytes_ = std::size_t{256} << 10;  ///< stays in the second-level cache
   bool has_read_all_ = false;
+  bool is_cut_off_ = false;
   BigVector<char> buffer_;
   std::uint64_t buffer_offset_ = 0;
   std::size_t begin_ = 0;
