@@ -25,7 +25,7 @@ void* allocate_big(std::size_t bytes) {
 
 void claim_pages([[maybe_unused]] void* block, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_POPULATE_WRITE
-  constexpr std::size_t piece = std::size_t{1} << 20;
+  constexpr std::size_t piece = std::size_t{1} << 17;
   static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   if (bytes < 8 * page || std::align(page, page, block, bytes) == nullptr) return;
   const auto claim = [&](std::size_t start) {

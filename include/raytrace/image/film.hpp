@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <bitset>
 #include <span>
 
@@ -15,11 +14,11 @@ using ChannelSet = std::bitset<channel_count>;
 /// channel in use, top row first. The planes start unset.
 class Film {
  public:
-  Film(int width, int height, ChannelSet channels) : width_(width), height_(height), channels_(channels) {
-    for (int i = 0; i < channel_count; ++i) {
-      if (channels[i]) planes_[i] = room_for<float>(static_cast<std::size_t>(width) * height);
-    }
-  }
+  Film(int width, int height, ChannelSet channels)
+      : width_(width),
+        height_(height),
+        channels_(channels),
+        values_(room_for<float>(channels.count() * area())) {}
 
   int width() const { return width_; }
   int height() const { return height_; }
@@ -27,17 +26,25 @@ class Film {
   bool has(Channel channel) const { return channels_[static_cast<int>(channel)]; }
 
   /// Empty for a channel that is not in use.
-  std::span<float> plane(Channel channel) { return planes_[static_cast<int>(channel)]; }
-  std::span<const float> plane(Channel channel) const { return planes_[static_cast<int>(channel)]; }
+  std::span<float> plane(Channel channel) { return {values_.data() + start_of(channel), size_of(channel)}; }
+  std::span<const float> plane(Channel channel) const {
+    return {values_.data() + start_of(channel), size_of(channel)};
+  }
 
   /// The background is a backdrop colour, which exposure and tone mapping leave as it is.
   bool background_is_backdrop = false;
 
  private:
+  std::size_t area() const { return static_cast<std::size_t>(width_) * height_; }
+  std::size_t size_of(Channel channel) const { return has(channel) ? area() : 0; }
+  std::size_t start_of(Channel channel) const {
+    return (channels_ << (channel_count - static_cast<int>(channel))).count() * area();
+  }
+
   int width_;
   int height_;
   ChannelSet channels_;
-  std::array<BigVector<float>, channel_count> planes_;
+  BigVector<float> values_;
 };
 
 }  // namespace raytrace
