@@ -19,8 +19,8 @@ namespace {
 
 const SharedLibrary& library() {
   // Its own TBB needs a newer C++ library than ours may be, but the loader reuses the TBB that we link.
-  static const SharedLibrary loaded(RAYTRACE_OIDN_LIBRARY,
-                                    "scripts/install-denoiser.sh installs Open Image Denoise again");
+  static const SharedLibrary loaded(
+      RAYTRACE_OIDN_LIBRARY, "--denoise needs Open Image Denoise where it was when raytrace was built");
   return loaded;
 }
 

@@ -241,6 +241,36 @@ TEST_CASE("a flat shape laid on a plane, a box or a quad shows, and a pane on a 
   }
 }
 
+TEST_CASE("flat shapes show in layers, whatever stands on them and wherever they are defined") {
+  const std::string view = "camera from 1 3 4 at 0 0 0 fov 3\nsun direction 0 1 0 angle 0\n";
+  const std::string floor = "quad corner -5 0 -5 u 10 0 0 v 0 0 10 color 1 0 0\n";
+  const std::string slab = "box min -5 -1 -5 max 5 0 5 color 1 0 0\n";
+  const std::string rug = "quad corner -2 0 -2 u 0 0 4 v 4 0 0 color 0 1 0\n";
+  const std::string cupboard = "box min 3 0 -4 max 4 1 -3\n";
+  std::string tiles;
+  for (int i = 0; i < 100; ++i)
+    tiles += fmt::format("quad corner {} 0 {} u 3 0 0 v 0 0 3 color 1 0 0\n", i % 10 * 3 - 19.5,
+                         i / 10 * 3 - 19.5);
+  const std::string top = GENERATE("disk center 0 0 0 normal 0 1 0 radius 1 color 0 0 1\n",
+                                   "quad corner -1 0 -1 u 2 0 0 v 0 0 2 color 0 0 1\n",
+                                   "triangle a -1 0 -1 b 1 0 -1 c 0 0 2 color 0 0 1\n");
+  for (const std::string& under : {floor + cupboard, rug + floor, slab + rug + cupboard, tiles,
+                                   std::string("cylinder from 0 -1 0 to 0 0 0 radius 3 color 1 0 0\n")}) {
+    for (const std::string& shapes :
+         {top + under, fmt::format("define all\n{}{}end\ninstance all\n", under, top)})
+      check_near(Picture("image size 8 8 samples 4\n" + view + shapes).mean(), {0, 0, 1});
+  }
+}
+
+TEST_CASE("a label shows on every side of a box, and inside one around the camera") {
+  const std::string label = "quad corner -0.5 -0.5 1 u 1 0 0 v 0 1 0 color 0 0 1 light 1\n";
+  const std::string crate = "box min -1 -1 -1 max 1 1 1 color 1 0 0\n";
+  expect(ahead + "define crate\n" + crate + label +
+             "end\ninstance crate rotate 0 180 0 translate 9 0 0\ninstance crate",
+         {0, 0, 1});
+  expect("camera from 0 0 0 at 0 0 1 fov 1\n" + crate + label, {0, 0, 1});
+}
+
 TEST_CASE("a white furnace hides whatever absorbs nothing, and nothing gains light") {
   const std::string furnace = "camera from 0 0 5 at 0 0 0 fov 20\n" + white_sky + ball + " color 1 1 1 ";
   for (const char* material : {"", "specular 0.5", "metal 1", "transparent 1", "coat 1 coat_roughness 0",

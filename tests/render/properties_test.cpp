@@ -221,3 +221,19 @@ TEST_CASE("too many instanced lamps are refused") {
     text += fmt::format("define g{0}\ninstance g{1}\ninstance g{1}\nend\n", level, level - 1);
   CHECK_THROWS_AS(Picture(text + "instance g17"), Error);
 }
+
+TEST_CASE("scouts change the noise and not the light") {
+  // Light is linear, and a lamp of radiance 5 is too dim for scouts.
+  const char* material = GENERATE("material glass", "material glass roughness 0.2", "specular 0.5 coat 1",
+                                  "material gold", "material glass attenuation 0.3 0.6 0.9");
+  const int depth = GENERATE(3, 12);
+  const auto lit_by = [&](double light) {
+    const auto text = fmt::format(
+        "image size 16 16 samples 512 shading path depth {}\ncamera from 0 4 5 at 0 0 0 fov 30\n"
+        "plane point 0 0 0 normal 0 1 0\nsphere center -2 4 0 radius 1.5 light {} hidden\n"
+        "sphere center 0 1 0 radius 0.9 {}\nbox center 1.5 0.6 0 size 1 1 1 {}\n",
+        depth, light, material, material);
+    return Picture(text).mean() * (5 / light);
+  };
+  check_near(lit_by(500), lit_by(5));
+}

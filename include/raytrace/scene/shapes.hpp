@@ -51,6 +51,8 @@ struct Shape {
   Placement placement{1};
   double top_radius = 1;  ///< from 0 to 1; 1 makes a cylinder
   Look look{};
+
+  bool is_flat() const { return form == Form::triangle || form == Form::quad || form == Form::disk; }
 };
 
 struct PlacedMesh {

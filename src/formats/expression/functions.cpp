@@ -73,9 +73,9 @@ struct Function {
 // clang-format off
 constexpr Function functions[] = {
     {"sin"}, {"cos"}, {"tan"}, {"asin"}, {"acos"}, {"atan"}, {"atan2"},
-    {"sinh"}, {"cosh"}, {"tanh"}, {"asinh"}, {"acosh"}, {"atanh"},
+    {"sinh"}, {"cosh"}, {"tanh"}, {"acosh"}, {"atanh"},
     {"sqrt"}, {"exp"}, {"log"}, {"ln"}, {"log2"}, {"log10"},
-    {"abs"}, {"sign"}, {"rint"}, {"min"}, {"max"}, {"sum"}, {"avg"},
+    {"abs"}, {"sign"}, {"min"}, {"max"}, {"sum"}, {"avg"},
     {"not", negation}, {"mod", modulo}, {"clamp", clamp}, {"smoothstep", smoothstep},
     {"hash", hash}, {"hypot", length},
     {"floor", +[](double x) { return std::floor(x); }},
@@ -83,6 +83,7 @@ constexpr Function functions[] = {
     {"round", +[](double x) { return std::round(x); }},
     {"trunc", +[](double x) { return std::trunc(x); }},
     {"fract", +[](double x) { return x - std::floor(x); }},
+    {"asinh", +[](double x) { return std::asinh(x); }},
     {"cbrt", +[](double x) { return std::cbrt(x); }},
     {"radians", +[](double x) { return x / 180 * pi; }},
     {"degrees", +[](double x) { return x / pi * 180; }},

@@ -12,11 +12,23 @@ struct Candidate {
   kernel::Caster ball;
 };
 
+/// Of what a bounce can find: the lamps and the sky's map.
+float peak_radiance(const Scene& scene) {
+  const auto largest = [](const Color& color) { return std::max({color.r, color.g, color.b}); };
+  float peak = 0;
+  for (const Material& material : scene.materials)
+    peak = std::max(peak, material.light * largest(material.color));
+  if (!scene.sky || !scene.sky->map || scene.sky->map->floats.empty()) return peak;
+  return std::max(peak, std::ranges::max(scene.sky->map->floats) * largest(scene.sky->zenith));
+}
+
 }  // namespace
 
 void compile_casters(const Scene& scene, const Space& space, CompiledScene& compiled) {
   kernel::Lights& lights = compiled.data.lights;
-  if (scene.image.shading != Shading::path || lights.peak_radiance <= kernel::harmless_radiance) return;
+  if (scene.image.shading != Shading::path) return;
+  lights.peak_radiance = peak_radiance(scene);
+  if (lights.peak_radiance <= kernel::harmless_radiance) return;
 
   std::vector<Candidate> best;  // in falling order of importance
   double total = 0;
@@ -26,7 +38,7 @@ void compile_casters(const Scene& scene, const Space& space, CompiledScene& comp
     // A shape that reaches halfway to the camera is scenery, which bounces find often enough.
     if (2 * radius > glm::distance(extent.center, *scene.camera.from) * space.scale) return;
     const Candidate candidate{extent.gloss * radius * radius,
-                              {stored(space(extent.center)), static_cast<float>(radius * 1.01)}};
+                              {stored(space(extent.center)), static_cast<float>(radius)}};
     total += candidate.importance;
     best.insert(std::ranges::upper_bound(best, candidate.importance, std::greater(), &Candidate::importance),
                 candidate);
@@ -36,7 +48,7 @@ void compile_casters(const Scene& scene, const Space& space, CompiledScene& comp
   std::vector<kernel::Caster> casters;
   double covered = 0;
   for (const auto& [importance, ball] : best) {
-    if (importance < total / 100) break;
+    if (importance < total / 100) break;  // each caster costs time at every matte surface
     casters.push_back(ball);
     covered += importance;
   }

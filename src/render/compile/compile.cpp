@@ -45,7 +45,7 @@ CompiledScene compile(Scene scene, const kernel::Kernel& kernel) {
   compile_sky(scene, compiled);
 
   const std::vector<Sphere> giants = take_giants(scene, view.space);
-  Parts world = parts_of(scene.world, view.space, scene.materials, compiled.has_glass());
+  Parts world = parts_of(scene.world, view.space, glm::dvec3(0), scene.materials, compiled.has_glass());
   compile_lamps(scene, world, giants, kernel.tree_width, compiled);
   compile_casters(scene, view.space, compiled);
 

@@ -1,3 +1,5 @@
+#include <glm/matrix.hpp>
+
 #include "raytrace/render/compile/shape_tables.hpp"
 #include "raytrace/render/compile/steps.hpp"
 
@@ -140,8 +142,11 @@ void compile_geometry(const Scene& scene, const Copies& copies, Parts world,
     if (model_of_group[instance.group] != 0) continue;
     model_of_group[instance.group] = static_cast<std::int32_t>(models.size());
     const Group& group = scene.groups[instance.group];
-    models.push_back(
-        {parts_of(group, {anchor_of(group), space.scale}, scene.materials, compiled.has_glass())});
+    const Space own{anchor_of(group), space.scale};
+    // All copies are prepared for the view of the first.
+    const glm::dvec3 eye =
+        glm::inverse(glm::dmat3(instance.placement)) * (space.origin - instance.placement[3]);
+    models.push_back({parts_of(group, own, own(eye), scene.materials, compiled.has_glass())});
   }
   compile_planes(giants, space, context);
   compile_spheres(models, context);

@@ -153,10 +153,6 @@ class LampList {
   void add(const Emitter& emitter, const Bounds& bounds, double power) {
     if (is_classic() || !(power > 0)) return;
     emitters_.push_back(emitter);
-    if (emitter.row.form != kernel::point_emitter) {
-      float& peak = compiled_.data.lights.peak_radiance;
-      peak = std::max(peak, static_cast<float>(brightness(loaded(emitter.row.radiance))));
-    }
     glows_.push_back({bounds.low, bounds.high, power, loaded(emitter.shape.z),
                       emitter.row.form == kernel::point_emitter ? emitter.shape.cos_edge : -2});
   }

@@ -41,14 +41,25 @@ const Mesh& unit_mesh(Shape::Form form) {
 
 bool mirrors(const Placement& placement) { return glm::determinant(glm::dmat3(placement)) < 0; }
 
+Placement nudged(const Shape& shape, const Space& space, double lift, const Material& material) {
+  Placement placement = space(shape.placement);
+  if (!shape.is_flat())
+    return material.is_glass() ? swollen(placement, bounds_of(shape.form), shape.look.object) : placement;
+  const glm::dvec3 normal = glm::normalize(glm::cross(placement[0], placement[1]));
+  placement[2] = normal * glm::length(placement[0]);
+  placement[3] += normal * lift;
+  return placement;
+}
+
 }  // namespace
 
-Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials,
-               bool scene_has_glass) {
+Parts parts_of(const Group& group, const Space& space, const glm::dvec3& eye,
+               const std::vector<Material>& materials, bool scene_has_glass) {
   Parts parts{space, scene_has_glass, group.spheres, {}, {}};
-  const Nudger nudger(group, space);
-  for (const Shape& shape : group.shapes) {
-    const Placement placement = nudger.placement_of(shape, materials[shape.look.material]);
+  const std::vector<double> lifts = lifts_of(group.shapes, space, eye, materials);
+  for (std::size_t i = 0; i < group.shapes.size(); ++i) {
+    const Shape& shape = group.shapes[i];
+    const Placement placement = nudged(shape, space, lifts[i], materials[shape.look.material]);
     const bool is_flat = shape.form == Shape::Form::triangle || shape.form == Shape::Form::quad;
     if (is_flat || shape.form == Shape::Form::box) {
       parts.triangles.push_back({&unit_mesh(shape.form),

@@ -79,8 +79,6 @@ void compile_sky(const Scene& scene, CompiledScene& compiled) {
   data.horizon = stored(sky.horizon);
   data.nadir = stored(sky.nadir);
   if (sky.map) data.map = compile_map(*sky.map, sky.rotation, compiled.storage);
-  if (sky.map && !sky.map->floats.empty())
-    compiled.data.lights.peak_radiance = std::ranges::max(sky.map->floats) * sky.zenith.g;
   data.has_backdrop = scene.backdrop.has_value();
   data.backdrop = stored(scene.backdrop.value_or(Color(0)));
 }

@@ -55,7 +55,15 @@ class CameraPaths {
       start = mul_add(offset, 1 - camera_.start_depth / camera_.focus, start);
       heading = neg_mul_add(offset, 1 / camera_.focus, heading);
     }
-    return {{start, normalize(heading)}, grey(1), certain, 0, 1, 0, sampler, {0}, slot};
+    return {.ray = {start, normalize(heading)},
+            .weight = grey(1),
+            .density = certain,
+            .crowd = 0,
+            .glow_share = 1,
+            .travel = 0,
+            .sampler = sampler,
+            .history = {0},
+            .slot = slot};
   }
 
  private:

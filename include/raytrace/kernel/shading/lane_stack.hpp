@@ -18,6 +18,7 @@ class LaneStack {
 
   RAYTRACE_INLINE int size() const { return size_; }
 
+  /// A full stack drops the items: a little lost light is better than an overrun.
   RAYTRACE_INLINE void push(const Item& item, const Media& media, Mask mask) {
     if (size_ + lane_count > capacity_) return;
     for (; media_used_ < media.used; ++media_used_) {

@@ -62,7 +62,9 @@ struct Path {
 /// Last in, first out: a packet's own bounces come next, while they still resemble each other.
 class PathStack : public LaneStack<Path> {
  public:
-  /// Each step takes one wave and leaves at most five.
+  /// Each step takes one wave and leaves at most five, and the next takes from the top. So at most four stay
+  /// behind for each unit of depth. Panes use up no depth, but roulette thins out what they reflect, and the
+  /// spare waves hold that.
   static constexpr int waves_for(int depth) { return 4 * depth + 128; }
 
   using LaneStack::LaneStack;

@@ -81,16 +81,11 @@ RAYTRACE_INLINE Mask skip_hidden(Tracer& tracer, const Path& path, const Media& 
   const Mask hidden =
       has_flag(tracer.scene.materials, surface, hidden_lamp, lamps & path.history.is_unreflected());
   if (any(hidden)) {
-    tracer.waiting.push({{surface.behind(), path.ray.direction},
-                         path.weight,
-                         path.density,
-                         path.crowd,
-                         path.glow_share,
-                         path.travel + hit.distance,
-                         path.sampler,
-                         path.history.after_nothing(),
-                         path.slot},
-                        media, hidden);
+    Path beyond = path;
+    beyond.ray.origin = surface.behind();
+    beyond.travel += hit.distance;
+    beyond.history = path.history.after_nothing();
+    tracer.waiting.push(beyond, media, hidden);
   }
   return hidden;
 }
@@ -98,8 +93,15 @@ RAYTRACE_INLINE Mask skip_hidden(Tracer& tracer, const Path& path, const Media& 
 /// The path that goes on from `start` after a bounce.
 RAYTRACE_INLINE Path continued(const Path& path, const Hit& hit, const Vec& start, const Bounce& bounce,
                                History history, Float crowd = 0) {
-  return {{start, bounce.direction},  bounce.weight, bounce.density, crowd,    path.glow_share,
-          path.travel + hit.distance, path.sampler,  history,        path.slot};
+  return {.ray = {start, bounce.direction},
+          .weight = bounce.weight,
+          .density = bounce.density,
+          .crowd = crowd,
+          .glow_share = path.glow_share,
+          .travel = path.travel + hit.distance,
+          .sampler = path.sampler,
+          .history = history,
+          .slot = path.slot};
 }
 
 RAYTRACE_INLINE Mask bends(const Boundary& boundary) { return ~boundary.pane & ~equal(boundary.eta, 1); }

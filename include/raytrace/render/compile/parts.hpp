@@ -35,9 +35,9 @@ struct Parts {
   std::vector<Shape> quadrics;  ///< disks, cones and balls
 };
 
-/// The result refers to the group.
-Parts parts_of(const Group& group, const Space& space, const std::vector<Material>& materials,
-               bool scene_has_glass);
+/// `eye` is where the camera is in the group's kernel space. The result refers to the group.
+Parts parts_of(const Group& group, const Space& space, const glm::dvec3& eye,
+               const std::vector<Material>& materials, bool scene_has_glass);
 
 /// What the triangles of a mesh enclose, which matters for glass.
 struct Enclosure {
