@@ -23,9 +23,16 @@ const kernel::Kernel& kernel_named(const std::string& name) {
                           fmt::join(instruction_sets(), ", ")));
 }
 
-CompiledScene compile_with_defaults(Scene scene, const kernel::Kernel& kernel) {
+/// The brightest lamp whose caustics adaptive sampling can clear. A given number of samples asks for no bias.
+float most_caustic_radiance(const ImageSettings& image, const RenderOptions& options) {
+  if (image.samples) return std::numeric_limits<float>::infinity();
+  return 60 * options.strictness() / std::exp2(options.exposure);
+}
+
+CompiledScene compile_with_defaults(Scene scene, const kernel::Kernel& kernel, const RenderOptions& options) {
   apply_defaults(scene);
-  return compile(std::move(scene), kernel);
+  const float most_radiance = most_caustic_radiance(scene.image, options);
+  return compile(std::move(scene), kernel, most_radiance);
 }
 
 Film film_for(const ImageSettings& image, const RenderOptions& options, const CompiledScene& scene,
@@ -103,7 +110,7 @@ struct Render::State {
       : options(given),
         image(description.image),
         kernel(kernel_named(options.instruction_set)),
-        scene(compile_with_defaults(std::move(description), kernel)),
+        scene(compile_with_defaults(std::move(description), kernel, options)),
         plan(image, options, scene),
         film(film_for(image, options, scene, plan)),
         tiles(tiles_of(image.width, image.height)),

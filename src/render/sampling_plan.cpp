@@ -19,8 +19,8 @@ SamplingPlan::SamplingPlan(const ImageSettings& image, const RenderOptions& opti
   first_round_ = 16;
   least_ = path ? 64 : 16;
   pooling_ = path ? 3 : 1;
-  const float strictness = std::max(1.0F, RenderOptions::default_noise / noise_);
-  const float most = std::min((path ? 4096 : 2048) * strictness * strictness, static_cast<float>(most_));
+
+  const float most = std::min((path ? 4096 : 2048) * options.strictness(), static_cast<float>(most_));
   most_ = static_cast<int>(std::bit_ceil(static_cast<unsigned>(most)));
   boost_small_lamps(scene, image.height, std::exp2(options.exposure));
 }

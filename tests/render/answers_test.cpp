@@ -219,6 +219,22 @@ TEST_CASE("in path, a small mirror throws a small lamp's light without specks") 
   expect_in({"path"}, scene + balls, expected);
 }
 
+TEST_CASE("by default, the caustics of a tiny lamp are clean and keep their light") {
+  // Below the floor's horizon, with its image at (2, 7, 0) in a mirror overhead.
+  const std::string scene = "image size 8 8 shading path\n" + floor_view +
+                            "disk center 0 0 0 normal 0 1 0 radius 0.05 color .5 .5 .5\n"
+                            "sphere center 2 -1 0 radius 0.01 color 1 1 1 light 400000\n"
+                            "plane point 0 3 0 normal 0 1 0 specular 1\n";
+  const double expected = 0.5 * 400000 * 0.01 * 0.01 * 7 / std::pow(53, 1.5);
+  Picture picture(scene);
+  check_near(picture.mean(), glm::dvec3(expected), 0.05);
+  for (const glm::dvec3& pixel : picture.pixels()) CHECK(pixel.x == Approx(expected).epsilon(0.5));
+  // A halo must not outgrow a bulb of glass around its lamp.
+  const std::string bulb = "sphere center 0 5 0 radius 3 transparent 1 ior 1 color 1 1 1\n" + lamp +
+                           "image size 16 16 shading path\n";
+  check_near(Picture(on_floor + bulb).mean(), glm::dvec3(0.5), 0.03);
+}
+
 TEST_CASE("a wide sun shows alike in a smooth mirror and a nearly smooth one, and lights a floor once") {
   const std::string wall =
       ahead + "sun direction 0 0 1 angle 60\nplane point 0 0 0 normal 0 0 1 color 1 1 1 metal 1";

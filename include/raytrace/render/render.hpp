@@ -32,6 +32,11 @@ struct RenderOptions {
   std::string instruction_set;  ///< one of `instruction_sets()`; the fastest if empty
   int shard = 0;                ///< take only the tiles with `shard_of(tile) == shard`
   int shard_count = 1;
+
+  /// How many times the default's samples `noise` calls for, and at least 1.
+  float strictness() const {
+    return noise > 0 && noise < default_noise ? default_noise * default_noise / (noise * noise) : 1;
+  }
 };
 
 /// How far a tile has come. With the film's pixels, it is all that a render needs in order to go on.

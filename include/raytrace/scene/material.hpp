@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -58,6 +59,7 @@ struct Material {
 
   bool is_lamp() const { return light > 0; }
   bool is_glass() const { return !is_lamp() && transparent > 0; }
+  float peak_radiance() const { return light * std::max({color.r, color.g, color.b}); }
   /// The share of light that it mirrors or lets through without much blur, but for its coat.
   float gloss() const {
     return is_lamp() || roughness > 0.3F ? 0 : 1 - (1 - transparent) * (1 - specular) * (1 - metal);

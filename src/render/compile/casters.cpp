@@ -14,12 +14,10 @@ struct Candidate {
 
 /// Of what a bounce can find: the lamps and the sky's map.
 float peak_radiance(const Scene& scene) {
-  const auto largest = [](const Color& color) { return std::max({color.r, color.g, color.b}); };
   float peak = 0;
-  for (const Material& material : scene.materials)
-    peak = std::max(peak, material.light * largest(material.color));
+  for (const Material& material : scene.materials) peak = std::max(peak, material.peak_radiance());
   if (!scene.sky || !scene.sky->map || scene.sky->map->floats.empty()) return peak;
-  return std::max(peak, std::ranges::max(scene.sky->map->floats) * largest(scene.sky->zenith));
+  return std::max(peak, std::ranges::max(scene.sky->map->floats) * scene.sky->zenith.g);
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ int gathering_rays(const Scene& scene, const kernel::Lights& lights) {
 
 }  // namespace
 
-CompiledScene compile(Scene scene, const kernel::Kernel& kernel) {
+CompiledScene compile(Scene scene, const kernel::Kernel& kernel, float most_caustic_radiance) {
   const ImageSettings& image = scene.image;
   const View view = view_of(scene, image.samples.value_or(16));
   CompiledScene compiled;
@@ -43,6 +43,8 @@ CompiledScene compile(Scene scene, const kernel::Kernel& kernel) {
   const Copies copies = flatten_instances(scene);
   compile_materials(scene, copies, view.space, compiled);
   compile_sky(scene, compiled);
+
+  compile_halos(scene, view.space, most_caustic_radiance, compiled);
 
   const std::vector<Sphere> giants = take_giants(scene, view.space);
   Parts world = parts_of(scene.world, view.space, glm::dvec3(0), scene.materials, compiled.has_glass());

@@ -105,6 +105,14 @@ constexpr int max_casters = 12;
 /// A lamp that is found with no more radiance than this makes no speck.
 constexpr float harmless_radiance = 6;
 
+/// A sphere lamp as caustics see it.
+struct Halo {
+  Vec3<float> center;
+  float lamp_radius, radius;
+  Vec3<float> radiance;
+  std::int32_t object;
+};
+
 struct Lights {
   List<SunData> suns;
   SkyData sky;
@@ -127,6 +135,7 @@ struct Lights {
 
   float peak_radiance = 0;  ///< of the lamps and the sky's map
   List<Caster> casters;
+  List<Halo> halos;
 
   List<ClassicLamp> classic;
 };

@@ -49,6 +49,9 @@ struct Path {
   History history;
   Int slot;  ///< of its sample in the tally
 
+  /// It has been diffused, and no lamp was sampled where its ray starts.
+  RAYTRACE_INLINE Mask is_caustic() const { return history.is_diffused() & (density >= certain); }
+
   template <class AnyPath, class Visit>
   RAYTRACE_INLINE static void for_each_column(AnyPath& path, Visit visit) {
     const auto all = [&](auto&... columns) { (visit(columns), ...); };

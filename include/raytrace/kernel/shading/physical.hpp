@@ -5,6 +5,7 @@
 
 #include "raytrace/kernel/lights/caustics.hpp"
 #include "raytrace/kernel/lights/direct_light.hpp"
+#include "raytrace/kernel/lights/halos.hpp"
 #include "raytrace/kernel/shading/regroup.hpp"
 #include "raytrace/kernel/shading/roulette.hpp"
 #include "raytrace/kernel/shading/tracer.hpp"
@@ -132,13 +133,18 @@ RAYTRACE_INLINE Vec lamp_light(Tracer& tracer, const Path& path, const Hit& hit,
                                         path.crowd, radiance);
     radiance = radiance * (1 - keep(shared, light_share(spread, path.density)));
   }
+  mask &= ~(path.is_caustic() & has_halo(tracer.scene.lights, surface.object));
   return less_lamp_layer(tracer, path, surface, radiance * path.glow_share, mask);
 }
 
-/// Dims the paths by the medium that they cross, and tallies the sky for those that leave the scene.
+/// Dims the paths by the medium that they cross, and tallies the halos and the sky that they see.
 RAYTRACE_INLINE void travel(Tracer& tracer, Walkers& walkers, const Hit& hit) {
   const SceneData& scene = tracer.scene;
   auto& [path, media, active] = walkers;
+  if (const Mask caustic = active & path.is_caustic(); scene.lights.halos.size > 0 && any(caustic)) {
+    const Vec light = halo_light(scene, path.ray, hit.distance, media, caustic);
+    tracer.tally.add(Channel::red, path.slot, light * path.weight * path.glow_share, caustic);
+  }
   if (scene.materials.absorptions.size > 0) {
     path.weight = path.weight * unabsorbed(scene.materials, media, hit.distance, active);
   }

@@ -1,6 +1,7 @@
 // From the scene's description to the flat arrays that the kernel reads.
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "raytrace/kernel/kernel.hpp"
@@ -24,7 +25,9 @@ struct CompiledScene {
   bool has_glass() const { return data.materials.iors.size > 0; }
 };
 
-/// The scene has had its defaults applied. Throws Error if it is past a limit.
-CompiledScene compile(Scene scene, const kernel::Kernel& kernel);
+/// The scene has had its defaults applied. Lamps brighter than `most_caustic_radiance` get halos. Throws
+/// Error if the scene is past a limit.
+CompiledScene compile(Scene scene, const kernel::Kernel& kernel,
+                      float most_caustic_radiance = std::numeric_limits<float>::infinity());
 
 }  // namespace raytrace

@@ -15,6 +15,7 @@ void compile_sky(const Scene& scene, CompiledScene& compiled);
 void compile_lamps(const Scene& scene, const Parts& world, const std::vector<Sphere>& giants, int tree_width,
                    CompiledScene& compiled);
 void compile_casters(const Scene& scene, const Space& space, CompiledScene& compiled);
+void compile_halos(const Scene& scene, const Space& space, float most_radiance, CompiledScene& compiled);
 void compile_geometry(const Scene& scene, const Copies& copies, Parts world,
                       const std::vector<Sphere>& giants, int tree_width, CompiledScene& compiled);
 
