@@ -2,6 +2,7 @@
 #include <array>
 #include <glm/matrix.hpp>
 #include <span>
+#include <tuple>
 
 #include "raytrace/render/compile/nudges.hpp"
 
@@ -55,7 +56,9 @@ struct FaceKey {
   std::size_t shape;
   int side;
 
-  auto operator<=>(const FaceKey&) const = default;
+  bool operator<(const FaceKey& other) const {
+    return std::tie(foot, shape, side) < std::tie(other.foot, other.shape, other.side);
+  }
 };
 
 class Stacker {
@@ -122,7 +125,7 @@ class Stacker {
       if (shapes_[i].is_flat() && !(has_mesh && shapes_[i].form == Form::triangle))
         keys.push_back(key_of(i, 0));
     }
-    std::ranges::sort(keys);
+    std::sort(keys.begin(), keys.end());
     const std::size_t flats = keys.size();
     for (std::size_t i = 0; i < shapes_.size() && flats > 0; ++i) {
       for (int side = 0; !shapes_[i].is_flat() && side < face_count(shapes_[i]); ++side) {
@@ -131,7 +134,7 @@ class Stacker {
           keys.push_back(key);
       }
     }
-    if (keys.size() > flats) std::ranges::sort(keys);
+    if (keys.size() > flats) std::sort(keys.begin(), keys.end());
     return keys;
   }
 
@@ -163,9 +166,8 @@ class Stacker {
 
   void stack(std::vector<Face>& faces) {
     std::ranges::stable_sort(faces, std::greater(), &Face::area);
-    const auto flats = std::ranges::stable_partition(faces, &Face::is_solid);
-    for (auto face = flats.begin(); face != flats.end(); ++face)
-      settle(*face, {faces.begin(), flats.begin()}, {flats.begin(), face});
+    const auto flats = std::stable_partition(faces.begin(), faces.end(), std::mem_fn(&Face::is_solid));
+    for (auto face = flats; face != faces.end(); ++face) settle(*face, {faces.begin(), flats}, {flats, face});
   }
 
   /// Both lists start with their largest face.
