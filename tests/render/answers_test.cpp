@@ -265,16 +265,17 @@ TEST_CASE("flat shapes show in layers, whatever stands on them and wherever they
   const std::string cupboard = "box min 3 0 -4 max 4 1 -3\n";
   std::string tiles;
   for (int i = 0; i < 100; ++i)
-    tiles += fmt::format("quad corner {} 0 {} u 3 0 0 v 0 0 3 color 1 0 0\n", i % 10 * 3 - 19.5,
-                         i / 10 * 3 - 19.5);
+    tiles +=
+        fmt::format("quad corner {} 0 {} u 3 0 0 v 0 0 3 color 1 0 0\n", i % 10 * 3 - 20, i / 10 * 3 - 20);
   const std::string top = GENERATE("disk center 0 0 0 normal 0 1 0 radius 1 color 0 0 1\n",
                                    "quad corner -1 0 -1 u 2 0 0 v 0 0 2 color 0 0 1\n",
                                    "triangle a -1 0 -1 b 1 0 -1 c 0 0 2 color 0 0 1\n");
-  for (const std::string& under : {floor + cupboard, rug + floor, slab + rug + cupboard, tiles,
-                                   std::string("cylinder from 0 -1 0 to 0 0 0 radius 3 color 1 0 0\n")}) {
+  for (const std::string& under :
+       {floor + cupboard, rug + floor, fmt::format("{}{}{}", slab, rug, cupboard), tiles,
+        std::string("cylinder from 0 -1 0 to 0 0 0 radius 3 color 1 0 0\n")}) {
     for (const std::string& shapes :
          {top + under, fmt::format("define all\n{}{}end\ninstance all\n", under, top)})
-      check_near(Picture("image size 8 8 samples 4\n" + view + shapes).mean(), {0, 0, 1});
+      check_near(Picture(fmt::format("image size 8 8 samples 4\n{}{}", view, shapes)).mean(), {0, 0, 1});
   }
 }
 
