@@ -1,26 +1,78 @@
-# Fails if a folder includes a header of one that it may not use. docs/architecture.md has the same table.
+# Fails if a folder of src or include/raytrace is not in this table, or includes from one that its row lacks.
 cmake_minimum_required(VERSION 3.22)
-set(base base)
-set(lanes lanes)
-set(scene base scene)
-set(formats base scene formats)
-set(image base image)
-set(kernel base lanes kernel)
-set(render base scene kernel image render)
-set(cli base scene formats image render cli)
 
-foreach(folder IN ITEMS base lanes scene formats image kernel render cli)
-  file(GLOB_RECURSE files "${ROOT}/include/raytrace/${folder}/*.hpp" "${ROOT}/src/${folder}/*pp")
-  if(NOT files)
-    message(FATAL_ERROR "no code in ${folder}")
-  endif()
+# A folder, and then the others that it may use. Each is a regular expression, and "." is the top.
+set(kernel_parts "kernel(/(data|shapes|traversal|materials|lights|shading))?")
+set(reader "base scene formats formats/input")
+set(program "base scene formats/(input|particles|text) image render")
+set(table
+  "base"
+  "lanes"
+  "tinyexr"
+  "scene               base"
+  "image               base"
+  "formats             base scene"
+  "formats/input       base"
+  "formats/expression  base formats/input"
+  "formats/ply         base formats/input"
+  "formats/bitmap      base formats/input tinyexr"
+  "formats/mesh        ${reader} formats/(ply|bitmap)"
+  "formats/particles   ${reader} formats/(expression|ply)"
+  "formats/text        ${reader} formats/(expression|bitmap|mesh|particles)"
+  "${kernel_parts}     base lanes ${kernel_parts}"
+  "render/compile      base scene kernel kernel/data"
+  "render              base scene image kernel render/compile"
+  "cli/system          base"
+  "cli/command         ${program} cli/system"
+  "cli/loading         ${program} cli/(system|command)"
+  "cli/report          ${program} cli/(system|command|loading)"
+  "cli/saving          ${program} cli/(system|command|loading|report)"
+  "cli/jobs            ${program} cli/(system|command|loading|report|saving)"
+  "cli                 ${program} cli/(system|command|loading|report|saving|jobs)"
+  "cli/main            cli"
+  "manual              base cli/command"
+  "[.]                 base scene formats/text image render")
+
+function(check_includes path folder allowed)
+  file(GLOB files "${ROOT}/${path}/*pp")
   foreach(file IN LISTS files)
-    file(STRINGS "${file}" lines REGEX "^#include \"raytrace/")
+    file(STRINGS "${file}" lines REGEX "^#include ([\"<]raytrace/|\".*/|<tinyexr)")
     foreach(line IN LISTS lines)
-      string(REGEX REPLACE "^#include \"raytrace/([a-z]+)/.*" "\\1" used "${line}")
-      if(NOT used IN_LIST ${folder})
+      if(line MATCHES "^#include .raytrace/([^\">]*)/")
+        set(used "${CMAKE_MATCH_1}")
+      elseif(line MATCHES "^#include \"([^\"]*)/") # only the program's own headers go without raytrace/
+        set(used "cli/${CMAKE_MATCH_1}")
+      else()
+        set(used tinyexr)
+      endif()
+      if(NOT used STREQUAL folder AND NOT used MATCHES "^(${allowed})$")
         message(SEND_ERROR "${file} may not use ${used}")
       endif()
     endforeach()
   endforeach()
+endfunction()
+
+file(GLOB_RECURSE paths LIST_DIRECTORIES true RELATIVE "${ROOT}" "${ROOT}/src/*" "${ROOT}/include/*")
+if(NOT paths)
+  message(FATAL_ERROR "no code in ${ROOT}")
+endif()
+foreach(path IN LISTS paths ITEMS src)
+  if(NOT IS_DIRECTORY "${ROOT}/${path}")
+    continue()
+  endif()
+  string(REGEX REPLACE "^(src|include/raytrace)$" "." folder "${path}")
+  string(REGEX REPLACE "^(src|include/raytrace)/" "" folder "${folder}")
+  set(is_listed FALSE)
+  foreach(row IN LISTS table)
+    string(REGEX MATCHALL "[^ ]+" uses "${row}")
+    list(POP_FRONT uses name)
+    if(folder MATCHES "^(${name})$")
+      set(is_listed TRUE)
+      string(REPLACE ";" "|" allowed "${uses}")
+      check_includes("${path}" "${folder}" "${allowed}")
+    endif()
+  endforeach()
+  if(NOT is_listed)
+    message(SEND_ERROR "${path} has no row in tests/check_layers.cmake")
+  endif()
 endforeach()
