@@ -11,7 +11,7 @@ target_compile_options(write_manual PRIVATE -O0) # it runs once
 string(TIMESTAMP date "%Y-%m-%d" UTC)
 set_source_files_properties(man_page.cpp PROPERTIES COMPILE_DEFINITIONS
   "RAYTRACE_DATE=\"${date}\";RAYTRACE_VERSION=\"${PROJECT_VERSION}\";\
-RAYTRACE_SUMMARY=\"${PROJECT_DESCRIPTION}\";RAYTRACE_DOCS=\"${CMAKE_INSTALL_DOCDIR}\"")
+RAYTRACE_SUMMARY=\"${PROJECT_DESCRIPTION}\"")
 
 set(files raytrace.1 raytrace.bash raytrace.zsh raytrace.fish)
 add_custom_command(OUTPUT ${files} COMMAND write_manual DEPENDS write_manual)
@@ -19,6 +19,8 @@ add_custom_target(manual ALL DEPENDS ${files})
 
 set(made "${CMAKE_CURRENT_BINARY_DIR}/raytrace")
 install(FILES "${made}.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+configure_file(name_docs.cmake.in name_docs.cmake @ONLY)
+install(SCRIPT "${CMAKE_CURRENT_BINARY_DIR}/name_docs.cmake")
 install(FILES "${made}.bash" DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" RENAME raytrace)
 install(FILES "${made}.zsh" DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/site-functions" RENAME _raytrace)
 install(FILES "${made}.fish" DESTINATION "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")

@@ -5,10 +5,10 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "command/names.hpp"
 #include "command/options.hpp"
 #include "manual.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/text.hpp"
 
 namespace raytrace::manual {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 std::vector<std::string> format_names() {
   std::vector<std::string> names;
   for (int format = 0; format <= static_cast<int>(ImageFormat::exr); ++format) {
-    names.push_back(lower_case(name_of(static_cast<ImageFormat>(format))));
+    names.push_back(cli::extension_of(static_cast<ImageFormat>(format)).substr(1));
   }
   return names;
 }

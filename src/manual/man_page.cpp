@@ -12,6 +12,7 @@
 namespace raytrace::manual {
 namespace {
 
+/// Installing fills in DOCS_FOLDER.
 constexpr const char* page = R"(.TH RAYTRACE 1 {date} "raytrace {version}" "User Commands"
 .nh
 .ad l
@@ -24,6 +25,15 @@ raytrace \- {summary}
 .SH DESCRIPTION
 {description}
 A scene needs only a shape: the camera frames it and a studio lights it until the scene says otherwise.
+It has one statement a line:
+.PP
+.RS
+.nf
+camera from 0 2 6 at 0 1 0
+plane point 0 0 0 normal 0 1 0
+sphere center 0 1 0 radius 1 color red
+.fi
+.RE
 .TP
 .I {operand}
 {operand_help}
@@ -31,20 +41,15 @@ A scene needs only a shape: the camera frames it and a studio lights it until th
 Defaults are in brackets.
 Of a repeated option the last wins.
 {options}{footer}.SH FILES
-.I PREFIX
-is where raytrace is installed, such as
-.I /usr
-or
-.IR /usr/local .
 .TP
-.I PREFIX/{docs}/docs
+.I DOCS_FOLDER/docs
 The manual.
 Start with
 .I scene\-format.md
 and
 .IR command\-line.md .
 .TP
-.I PREFIX/{docs}/scenes
+.I DOCS_FOLDER/scenes
 Example scenes.
 )";
 
@@ -104,12 +109,11 @@ std::string footer_sections(const std::string& footer) {
 
 std::string man_page(const Manual& manual) {
   using fmt::arg;
-  return fmt::format(fmt::runtime(page), arg("date", RAYTRACE_DATE), arg("version", RAYTRACE_VERSION),
-                     arg("summary", roff(lower_case(RAYTRACE_SUMMARY))), arg("docs", roff(RAYTRACE_DOCS)),
-                     arg("description", roff(manual.description)), arg("operand", manual.operand.form),
-                     arg("operand_help", roff(manual.operand.help)),
-                     arg("options", option_list(manual.options)),
-                     arg("footer", footer_sections(manual.footer)));
+  return fmt::format(
+      fmt::runtime(page), arg("date", RAYTRACE_DATE), arg("version", RAYTRACE_VERSION),
+      arg("summary", roff(lower_case(RAYTRACE_SUMMARY))), arg("description", roff(manual.description)),
+      arg("operand", manual.operand.form), arg("operand_help", roff(manual.operand.help)),
+      arg("options", option_list(manual.options)), arg("footer", footer_sections(manual.footer)));
 }
 
 }  // namespace raytrace::manual

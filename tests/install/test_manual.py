@@ -26,6 +26,7 @@ CASES = {
     "--shading=pa": "--shading=path",
     "--tonemap f": "filmic",
     "--format e": "exr",
+    "--format j": "jpg",
     "--exposure a": "auto",
     "--isa sc": "scalar",
     "--pass dep": "depth=",
@@ -109,8 +110,11 @@ class Pages(InstalledTest):
         self.assertEqual(set(listed), self.options_in_help())
         for title in ("NAME", "SYNOPSIS", "OPTIONS", "EXAMPLES", "EXIT STATUS"):
             self.assertIn(title, text.splitlines())
-        for folder in re.findall(r"PREFIX/(\S+)", text):
-            self.assertTrue((self.prefix / folder).is_dir(), folder)
+        for name in ("docs", "scenes"):  # where they were installed, before the move
+            self.assertIn(f"{self.folder}/first/share/doc/raytrace/{name}", text)
+            self.assertTrue((self.prefix / "share/doc/raytrace" / name).is_dir())
+        (self.work / "man.txt").write_text(re.search(r"^ +camera .*\n.*\n.*", text, re.M)[0])
+        self.assertIn("1 sphere", self.call("raytrace", "--check", "man.txt"))
 
     def test_an_installed_scene_draws_from_anywhere(self):
         self.call("raytrace", self.prefix / "share/doc/raytrace/scenes/lamps.txt", "--size", "64x36")
