@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "raytrace/base/text.hpp"
 #include "raytrace/formats/particles/particles.hpp"
 #include "system/failure.hpp"
@@ -32,7 +35,24 @@ std::size_t frame_field_length(std::string_view text) {
   return is_padded && text[3] == 'd' ? 4 : 0;
 }
 
+bool names_video(const fs::path& path) {
+  constexpr std::array extensions{".mp4", ".m4v",  ".mov", ".mkv", ".webm", ".avi",
+                                  ".mpg", ".mpeg", ".wmv", ".ogv", ".gif"};
+  return std::ranges::any_of(extensions,
+                             [&](const char* extension) { return has_extension(path, extension); });
+}
+
 }  // namespace
+
+bool looks_like_output(const std::string& name) {
+  if (name.ends_with('/') || names_video(name)) return true;
+  try {
+    image_format_of(name);
+  } catch (const Error&) {
+    return false;
+  }
+  return fs::path(name).has_extension();
+}
 
 bool has_extension(const fs::path& path, std::string_view extension) {
   return lower_case(path.extension().native()) == extension;
@@ -49,6 +69,12 @@ ImageFormat format_for(const std::string& name, std::optional<ImageFormat> given
     format = image_format_of(name);
   } catch (const Error& error) {
     if (given) return *given;
+    if (names_video(name)) {
+      throw UsageError(
+          fmt::format("raytrace writes images, not video; pipe the frames to ffmpeg: raytrace SCENE --frames "
+                      "0:99 -o - | ffmpeg -f image2pipe -i - VIDEO{}",
+                      fs::path(name).extension().string()));
+    }
     throw UsageError(error.what());
   }
   if (pass == Pass::picture && given && format != *given) {

@@ -14,6 +14,9 @@ constexpr std::string_view name_field = "{name}";
 /// In any letter case. `extension` is in lower case, with its dot.
 bool has_extension(const std::filesystem::path& path, std::string_view extension);
 
+/// Whether the name is that of an image, a video or a folder, and so of no input.
+bool looks_like_output(const std::string& name);
+
 std::string extension_of(ImageFormat format);
 
 /// The format that a name's extension picks, or else `given`, which is that of `--format`. Throws UsageError.

@@ -21,6 +21,10 @@ Plan::Plan(const Options& options)
   if (!options.output && (options.merge || options.inputs.front() == standard_stream)) {
     throw UsageError("name the image with -o");
   }
+  for (const std::string& input : options.inputs) {
+    if (options.output || scenes_ == 1 || !looks_like_output(input)) continue;
+    throw UsageError(fmt::format("'{}' is not a scene; to write there, put -o before it", input));
+  }
   const bool names_part = options.output && has_extension(*options.output, ".part");
   if (options.shard && size() == 1 && (!options.frames || names_part)) tile_shard_ = options.shard;
   if (names_part && !tile_shard_) throw UsageError("a .part file holds a --shard of a single image");

@@ -12,6 +12,8 @@
 namespace raytrace::cli {
 namespace {
 
+constexpr const char* rule_of_suns = "A sun's `direction` points toward the sun, so `0 1 0` is overhead.";
+
 /// To two digits.
 double rounded(double value) {
   const double unit = std::pow(10.0, std::floor(std::log10(value)) - 1);
@@ -34,6 +36,7 @@ std::string why_nothing_is_lit(const SceneFacts& facts) {
   }
   std::string cause = "No lit surface is in view. ";
   if (facts.has_own_camera) cause += "The camera may look past the shapes or sit inside one. ";
+  if (facts.has_suns) cause += fmt::format("{} ", rule_of_suns);
   if (has_lamps)
     return cause + "The lamps may be inside or behind other shapes, where more `light` does not help.";
   return cause + (facts.has_sky ? "The sky may be black or shut out: add a sun, or give a shape `light 50`."
@@ -45,6 +48,15 @@ std::string brightness_hint(const Film& film, const Output& output, const SceneF
   if (brightness == Brightness::fine) return "";
   const bool is_black = brightness == Brightness::nearly_black;
   const std::string finding = fmt::format("is nearly all {}. ", is_black ? "black" : "white");
+
+  if (is_black && facts.suns_are_under_floor && !facts.has_lamp_shapes && !facts.has_point_lamps) {
+    return finding + "The sun is under the floor, or behind a plane. " + rule_of_suns;
+  }
+  if (is_black && facts.is_all_glossy && !facts.has_sky && output.exposure >= -1) {
+    return finding +
+           "Glass and mirrors have nothing to reflect, since a light of your own turns off the studio's sky: "
+           "add a line such as `sky zenith 0.4 0.5 0.8 horizon 1 1 1`.";
+  }
 
   const float wanted = automatic_exposure(film);
   if (wanted != 0 && (is_black ? wanted > 1 : wanted < -1)) {
@@ -66,10 +78,26 @@ bool camera_is_behind(const Plane& plane, const Scene& scene) {
   return glm::dot(from - plane.point, plane.normal) < 0;
 }
 
-bool hides_every_shape(const Plane& plane, const Scene& scene) {
+bool is_opaque(const Plane& plane, const Scene& scene) {
   const Material& material = scene.materials[plane.look.material];
-  if (material.is_glass() || material.hidden || material.catcher || !camera_is_behind(plane, scene))
-    return false;
+  return !material.is_glass() && !material.hidden && !material.catcher;
+}
+
+bool hides_every_sun(const Plane& plane, const Scene& scene) {
+  if (scene.suns.empty() || !is_opaque(plane, scene)) return false;
+  const glm::dvec3 to_camera = camera_is_behind(plane, scene) ? -plane.normal : plane.normal;
+  return std::ranges::all_of(scene.suns,
+                             [&](const Sun& sun) { return glm::dot(sun.direction, to_camera) < 0; });
+}
+
+bool has_only_gloss(const Scene& scene) {
+  const auto is_glossy = [](const Material& material) { return material.gloss() > 0.9F; };
+  const auto is_matte = [&](const Material& material) { return !material.is_lamp() && !is_glossy(material); };
+  return std::ranges::any_of(scene.materials, is_glossy) && std::ranges::none_of(scene.materials, is_matte);
+}
+
+bool hides_every_shape(const Plane& plane, const Scene& scene) {
+  if (!is_opaque(plane, scene) || !camera_is_behind(plane, scene)) return false;
   bool any_hidden = false;
   bool any_shown = false;
   for_each_extent(scene, [&](const Extent& extent) {
@@ -111,7 +139,10 @@ SceneFacts::SceneFacts(const Scene& scene)
       has_suns(!scene.suns.empty()),
       has_sky(scene.sky.has_value()),
       is_under_floor(std::ranges::any_of(
-          scene.planes, [&](const Plane& plane) { return hides_every_shape(plane, scene); })) {}
+          scene.planes, [&](const Plane& plane) { return hides_every_shape(plane, scene); })),
+      suns_are_under_floor(std::ranges::any_of(
+          scene.planes, [&](const Plane& plane) { return hides_every_sun(plane, scene); })),
+      is_all_glossy(has_light(scene) && has_only_gloss(scene)) {}
 
 std::string hint_for(const Film& film, const Output& output, const SceneFacts& facts,
                      const std::optional<RenderCounts>& counts) {

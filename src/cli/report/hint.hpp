@@ -21,7 +21,10 @@ struct SceneFacts {
   bool has_point_lamps;
   bool has_suns;
   bool has_sky;
-  bool is_under_floor;  ///< the camera is behind an opaque plane, and the shapes are in front of it
+  bool is_under_floor;        ///< the camera is behind an opaque plane, and the shapes are in front of it
+  bool suns_are_under_floor;  ///< it has suns, and an opaque plane keeps each from the camera's side
+  bool is_all_glossy;         ///< but for lamps it has only glass and mirrors, which show nothing but their
+                              ///< surroundings
 };
 
 /// Why the picture may show next to nothing, and what would mend it. Empty if it looks fine.

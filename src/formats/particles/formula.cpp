@@ -6,6 +6,7 @@
 
 #include "elements.hpp"
 #include "raytrace/base/text.hpp"
+#include "raytrace/formats/input/words.hpp"
 
 namespace raytrace::particles {
 namespace {
@@ -25,13 +26,16 @@ std::optional<std::size_t> find_column(const std::string& name, const Layout& la
   return std::nullopt;
 }
 
-std::string explain(const ExpressionError& error, const Layout& layout) {
+std::string explain(const ExpressionError& error, std::string_view text, const Layout& layout) {
   if (error.unknown_name.empty()) return error.what();
   std::vector<std::string_view> names;
   names.reserve(layout.columns.size());
   for (const auto& column : layout.columns) names.push_back(column.name);
-  return fmt::format("'{}' is not among the columns ({}){}", error.unknown_name, layout.list(),
-                     did_you_mean(error.unknown_name, names));
+  const std::string_view before = trim(text.substr(0, error.offset));
+  const std::string hint = before.ends_with("==") || before.ends_with("!=")
+                               ? fmt::format("; a word goes in single quotes: '{}'", error.unknown_name)
+                               : did_you_mean(error.unknown_name, names);
+  return fmt::format("'{}' is not among the columns ({}){}", error.unknown_name, layout.list(), hint);
 }
 
 }  // namespace
@@ -50,7 +54,7 @@ Formula::Formula(std::string text, std::string_view purpose, const Layout& layou
   try {
     const Expression trial(text_, note);
   } catch (const ExpressionError& error) {
-    throw Error(fmt::format("in {} \"{}\": {}", purpose, text_, explain(error, layout)));
+    throw Error(fmt::format("in {} \"{}\": {}", purpose, text_, explain(error, text_, layout)));
   }
 }
 

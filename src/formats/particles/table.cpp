@@ -43,7 +43,7 @@ class Sniffer {
     dialect_.short_rows = dialect_.separator != ' ';  // spreadsheets leave out empty cells at the end
     const auto last = std::find_if(sample_.rbegin(), sample_.rend(),
                                    [&](const Line& line) { return !dialect_.is_empty(line.text); });
-    if (last != sample_.rend()) last_width_ = dialect_.split(last->text).size();
+    if (last != sample_.rend()) last_row_ = dialect_.split(last->text);
     find_header();
     find_rows();
     if (header_ && dialect_.separator != ' ' && !rows_.holds_numbers(0)) {
@@ -100,12 +100,28 @@ class Sniffer {
     return titles.size() == 1 ? Dialect{}.split(text) : titles;
   }
 
+  /// Whether there are values, if only such as `nan`, where the last row has its first three numbers. Such a
+  /// line is a row, whatever its width or separator, and so is read or refused but never passed over.
+  bool has_position(const Cells& cells) const {
+    std::size_t axes = 0;
+    for (std::size_t i = 0; i < last_row_.size() && axes < 3; ++i) {
+      if (!is_number(last_row_[i])) continue;
+      if (i >= cells.size() || cells[i].empty() || !(is_number(cells[i]) || is_missing(cells[i])))
+        return false;
+      ++axes;
+    }
+    return axes >= 2;
+  }
+
   /// Titles have a number or two at most, and are mostly words.
   bool looks_like_row(const Line& line) const {
     if (dialect_.is_empty(line.text) || trim(line.text).find_first_of("%/") == 0) return false;
     const Cells cells = dialect_.split(line.text);
+    if (has_position(cells) ||
+        has_position(Dialect{.separator = choose_separator({&line, 1})}.split(line.text)))
+      return true;
     const std::size_t numbers = count_numbers(cells);
-    const bool is_usual_width = cells.size() == last_width_;
+    const bool is_usual_width = cells.size() == last_row_.size();
     return numbers >= 2 ? is_usual_width || 2 * numbers > cells.size()
                         : numbers == 1 && is_usual_width && cells.size() > 1;
   }
@@ -171,7 +187,7 @@ class Sniffer {
 
   /// A remark such as "# x and y are in metres" has more words than the rows have values.
   bool is_prose(std::size_t index) const {
-    return dialect_.separator == ' ' && titles_of(index).size() > last_width_ &&
+    return dialect_.separator == ' ' && titles_of(index).size() > last_row_.size() &&
            dialect_.is_empty(sample_[index].text);
   }
 
@@ -195,7 +211,7 @@ class Sniffer {
   Dialect dialect_{.comments = true};
   std::optional<std::size_t> header_;  ///< an index into `sample_`
   std::size_t first_row_ = 0;          ///< the same
-  std::size_t last_width_ = 0;         ///< of the sample's last line, which is surely no title
+  Cells last_row_;                     ///< the sample's last line, which is surely no title
   TableSample rows_;
 };
 

@@ -19,6 +19,10 @@ Fault FileValue::fault_for(const Error& error) const {
   const std::string cause = inside != nullptr ? inside->diagnostics().front().message : error.what();
   const bool names_path = cause.find(path) != std::string::npos;
   Fault fault{offset_, names_path ? cause : fmt::format("cannot use '{}': {}", path, cause)};
+  std::error_code unreadable;
+  if (path.find('\\') != std::string::npos && !std::filesystem::exists(*path_, unreadable)) {
+    fault.message += R"(; separate folders with '/', not '\')";
+  }
   if (inside != nullptr && inside->diagnostics().front().line > 0) fault.causes = inside->diagnostics();
   return fault;
 }

@@ -69,7 +69,7 @@ void Interpreter::run_line(const Line& line) {
   };
   try {
     spend(steps_for(line));
-    Statement s(line.text, &context_.variables);
+    Statement s(line.text, &context_.variables, &context_.builder.library);
     if (s.next_keyword()) run_statement(s);
   } catch (const LimitFault& fault) {
     report_fault(fault);

@@ -3,6 +3,7 @@
 #include "interpreter.hpp"
 #include "raytrace/formats/mesh/read_mesh.hpp"
 #include "raytrace/formats/particles/particles.hpp"
+#include "sheet.hpp"
 #include "statements.hpp"
 
 namespace raytrace {
@@ -59,7 +60,7 @@ Scene load_scene(const std::filesystem::path& path, const LoadOptions& options, 
   return load(path, options, assets, report, [&](Context& context) {
     if (path == "-") return run_script(Input::standard_input(), context);
     context.note_file(path);
-    if (!show_model(path, context)) run_script(Input(path), context);
+    if (language::is_scene_sheet(path) || !show_model(path, context)) run_script(Input(path), context);
   });
 }
 

@@ -65,6 +65,11 @@ MaterialLibrary::MaterialLibrary(Scene& scene) : scene_(scene), recent_(recent_s
   indices_.resize(named_.size(), unused);
 }
 
+bool MaterialLibrary::has_material(std::string_view name) const {
+  const auto is_named = [&](const BuiltIn& built_in) { return same_word(name, built_in.name); };
+  return material_ids_.contains(name) || std::ranges::any_of(built_ins(), is_named);
+}
+
 MaterialLibrary::Id MaterialLibrary::read_material_name(Statement& s) const {
   const std::string_view name = s.word("a name");
   if (const auto found = material_ids_.find(name); found != material_ids_.end()) return found->second;

@@ -23,6 +23,7 @@ class MaterialLibrary {
   Id read_material_name(Statement& s) const;
   std::int32_t read_texture_name(Statement& s) const;
 
+  bool has_material(std::string_view name) const;
   const Material& material(Id id) const { return named_[id]; }
   const Texture& texture(std::int32_t index) const { return scene_.textures[index]; }
 

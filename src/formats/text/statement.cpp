@@ -28,8 +28,13 @@ auto within_expression(std::size_t offset, const Step& step) {
 
 }  // namespace
 
-Statement::Statement(std::string_view line, Variables* variables)
-    : begin_(line.data()), end_(begin_ + line.size()), at_(begin_), value_at_(begin_), variables_(variables) {
+Statement::Statement(std::string_view line, Variables* variables, const MaterialLibrary* materials)
+    : begin_(line.data()),
+      end_(begin_ + line.size()),
+      at_(begin_),
+      value_at_(begin_),
+      variables_(variables),
+      materials_(materials) {
   at_ = without_byte_order_mark(line).data();  // `cat` leaves one at the start of each file
 }
 
@@ -131,10 +136,12 @@ std::string_view Statement::text(const char* what) {
     return within_expression(inside.data() - begin_, [&] { return variables().evaluate_as_text(inside); });
   }
   if (*at_ != '"') fail_value(fmt::format("{} needs {} in straight double quotes", quote(name_), what));
-  const char* close = std::find(at_ + 1, end_, '"');
-  if (close == end_) fail_value("this text has no closing quote");
-  const std::string_view inside(at_ + 1, close);
-  at_ = close + 1;
+  const std::string_view rest(at_, end_);
+  const std::string_view marks = rest.starts_with(R"(""")") ? R"(""")" : "\"";  // spreadsheets triple them
+  const std::size_t close = rest.find(marks, marks.size());
+  if (close == std::string_view::npos) fail_value("this text has no closing quote");
+  const std::string_view inside = rest.substr(marks.size(), close - marks.size());
+  at_ += close + marks.size();
   if (inside.find('{') == std::string_view::npos) return inside;
   return within_expression(inside.data() - begin_, [&] { return variables().fill_in(inside); });
 }

@@ -14,6 +14,7 @@
 
 namespace raytrace::language {
 
+class MaterialLibrary;
 class Variables;
 
 /// What is wrong with one statement. The interpreter adds the file and the line, and goes on with the next.
@@ -50,8 +51,8 @@ inline constexpr Range shares{0, 1, "from 0 to 1"};
 /// unknown, misspelt or repeated.
 class Statement {
  public:
-  /// Without `variables`, a statement that needs them is a Fault.
-  Statement(std::string_view line, Variables* variables);
+  /// Without `variables`, a statement that needs them is a Fault. `materials` only makes errors clearer.
+  Statement(std::string_view line, Variables* variables, const MaterialLibrary* materials = nullptr);
 
   /// Reads the first word, for `is` to match. False for a blank line or a comment.
   bool next_keyword();
@@ -168,6 +169,7 @@ class Statement {
   const char* at_;
   const char* value_at_;
   Variables* variables_;
+  const MaterialLibrary* materials_;
   bool used_variables_ = false;
 
   std::string_view keyword_;

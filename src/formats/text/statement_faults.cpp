@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "css_colors.hpp"
+#include "material_library.hpp"
 #include "statement.hpp"
 #include "variables.hpp"
 
@@ -41,12 +43,64 @@ std::string statement_meant(std::string_view word) {
       {"object", "'mesh'"},
       {"background", "'backdrop' or 'sky'"},
       {"light", "'point' or 'sun'"},
-      {"light_source", "'point' or 'sun'"},
+      {"elif", "'else', and then 'if' on a line of its own"},
+      {"elseif", "'else', and then 'if' on a line of its own"},
+      {"endif", "'end'"},
+      {"endfor", "'end'"},
       {"lamp", "'point', or a shape with a 'light'"}};
   for (const auto& [typed, meant] : meanings) {
     if (lower_case(word) == typed) return fmt::format("; did you mean {}?", meant);
   }
   return "";
+}
+
+/// For POV-Ray's braces, and for the words that only it and Tachyon have.
+std::string other_renderer_hint(std::string_view word) {
+  const bool is_foreign = word.find_first_of("{}") != std::string_view::npos ||
+                          is_among(lower_case(word), {"begin_scene", "end_scene", "end_camera", "resolution",
+                                                      "texdef", "fcylinder", "rad", "light_source",
+                                                      "global_settings", "pigment", "look_at"});
+  return is_foreign ? "; this looks like POV-Ray or Tachyon, and docs/switching.md in the manual shows how "
+                      "to translate it"
+                    : "";
+}
+
+/// For a value that has strayed onto a line of its own.
+std::string continuation_hint(std::string_view word, bool is_indented) {
+  const std::string name = lower_case(word);
+  const bool is_value =
+      (name == "light" && is_indented) ||
+      is_among(name,
+               {"color",     "center",    "radius", "from",    "to",     "at",       "up",          "fov",
+                "normal",    "direction", "size",   "samples", "file",   "specular", "transparent", "ior",
+                "roughness", "metal",     "coat",   "scale",   "rotate", "translate"});
+  return is_value ? "; write one statement a line, with all its values on that line" : "";
+}
+
+/// A line to copy, for the statements that people write as other languages have them.
+std::string example_of(std::string_view keyword) {
+  constexpr std::string_view examples[] = {
+      "sphere center 0 0 0 radius 1",   "box min 0 0 0 max 1 1 1",    "cylinder from 0 0 0 to 0 1 0 radius 1",
+      "plane point 0 0 0 normal 0 1 0", "camera from 0 2 6 at 0 0 0", "sun direction 1 1 1",
+      "point at 0 5 0 light 25",        "image size 1280 720",        "mesh file \"cow.obj\"",
+      "particles file \"water.xyz\"",   "for i 1 10 step 1",
+  };
+  for (const auto example : examples) {
+    if (same_word(example.substr(0, example.find(' ')), keyword)) return fmt::format(", as in: {}", example);
+  }
+  return "";
+}
+
+/// For a material or a colour without its name before it.
+std::string bare_value_hint(std::string_view word, std::span<const std::string_view> names,
+                            const MaterialLibrary* materials) {
+  const auto takes = [&](std::string_view name) { return std::ranges::count(names, name) > 0; };
+  if (takes("material") && materials != nullptr && materials->has_material(word)) {
+    return fmt::format("; did you mean 'material {}'?", word);
+  }
+  const bool is_color =
+      std::ranges::any_of(css_colors, [&](const CssColor& color) { return same_word(color.name, word); });
+  return takes("color") && is_color ? fmt::format("; did you mean 'color {}'?", word) : "";
 }
 
 }  // namespace
@@ -83,11 +137,17 @@ void Statement::fail_range(const Range& range) const {
 
 void Statement::fail_unknown_name() const {
   const std::vector<std::string_view> names(offered_.begin(), offered_.begin() + offered_count_);
-  std::string hint = character_hint(name_);
+  const bool is_keyword = name_.data() == keyword_.data();
+  std::string hint = other_renderer_hint(name_);
+  if (hint.empty()) hint = character_hint(name_);
+  if (hint.empty()) {
+    hint = is_keyword ? continuation_hint(name_, is_separator(*begin_))
+                      : bare_value_hint(name_, names, materials_);
+  }
+  if (hint.empty() && is_keyword) hint = statement_meant(name_);
   if (hint.empty()) hint = did_you_mean(name_, names);
-  if (name_.data() == keyword_.data()) {
+  if (is_keyword) {
     if (parse_number(name_)) hint = "; to draw a table or molecule, use: particles file \"PATH\" format NAME";
-    if (hint.empty()) hint = statement_meant(name_);
     if (hint.empty()) hint = "; if this line is a remark, start it with '#'";
     fail(fmt::format("unknown statement {}{}", quote(name_), hint));
   }
@@ -105,9 +165,13 @@ void Statement::fail_stray() {
     fail_at(place, fmt::format("too many numbers after {}{}", quote(name_),
                                has_comma_between_digits() ? comma_hint : ""));
   }
-  const bool unnamed = value_at_ < keyword_.data() + keyword_.size() && !same_word(keyword_, "end");
-  fail_at(place, fmt::format("unexpected {} after {}{}", quote(word), quote(name_),
-                             unnamed ? "; each value needs its name before it" : character_hint(word)));
+  std::string hint = character_hint(word);
+  if (same_word(keyword_, "else")) {
+    hint = "; 'else' stands alone, so put a further 'if' on the next line, and give it its own 'end'";
+  } else if (value_at_ < keyword_.data() + keyword_.size() && !same_word(keyword_, "end")) {
+    hint = "; each value needs its name before it" + example_of(keyword_);
+  }
+  fail_at(place, fmt::format("unexpected {} after {}{}", quote(word), quote(name_), hint));
 }
 
 void Statement::fail_not_a_number() {
@@ -120,6 +184,8 @@ void Statement::fail_not_a_number() {
     hint = fmt::format("; a variable goes in brackets: ({})", word);
   } else if (hint.empty() && ((at_ != end_ && *at_ == '(') || word.find_first_of("*/^") != word.npos)) {
     hint = "; put a whole expression in brackets";
+  } else if (same_word(name_, "for")) {
+    hint = "; a loop takes a name, a first and a last number" + example_of(name_);
   }
   fail_value(fmt::format("{}, and {} is not a finite number{}", needs, quote(word), hint));
 }
