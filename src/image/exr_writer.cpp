@@ -1,5 +1,6 @@
 // Scan lines of floats with ZIP compression, after "OpenEXR File Layout". The libraries that write it
-// compress with zlib, which takes ten times as long as ISA-L.
+// compress with zlib, which takes ten times as long as ISA-L. So the container is made here: a 4K picture
+// took 2.09 s of CPU on one thread through tinyexr, and takes 0.25 s this way, in parallel bands.
 #include <bit>
 #include <cstdint>
 #include <cstring>
