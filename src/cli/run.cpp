@@ -1,5 +1,6 @@
 #include "raytrace/cli/run.hpp"
 
+#include <malloc.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
@@ -39,6 +40,9 @@ namespace {
 
 void run(int argc, const char* const* argv) {
   try {
+#ifdef M_TOP_PAD
+    ::mallopt(M_TOP_PAD, 4 << 20);  // a small picture's heap then grows in one step, not a dozen
+#endif
     prepare_for_exhaustion();
     handle_signals();
     const Options options = parse_options(argc, argv);

@@ -61,6 +61,7 @@ class DirectLight {
   RAYTRACE_INLINE DirectLight(const SceneData& scene, Several<Receiver> receivers) : scene_(scene) {
     for (Receiver& receiver : receivers) {
       receivers_[size_] = &receiver;
+      probes_[size_].ray.origin = receiver.origin;
       size_ += any(receiver.lit()) ? 1 : 0;
     }
   }
@@ -107,7 +108,8 @@ class DirectLight {
   }
 
   RAYTRACE_INLINE void aim(int i, const Vec& direction, Float limit, Mask mask) {
-    probes_[i].start({receivers_[i]->origin, direction}, limit, mask);
+    probes_[i].ray.direction = direction;
+    probes_[i].look(limit, mask);
     masks_[i] = mask;
     if (lighting != Lighting::open) rays_ += count(mask);
   }

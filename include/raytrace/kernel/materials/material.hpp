@@ -66,8 +66,13 @@ RAYTRACE_INLINE MaterialValues material_at(const SceneData& scene, const Ray& ra
   const Materials& materials = scene.materials;
   MaterialValues material{fetch(materials.bases, surface.material, mask), {0, 0, 0, 0}};
   if (materials.finishes.size > 0) material.finish = fetch(materials.finishes, surface.material, mask);
-  if (materials.texture_slots.size > 0) apply_textures(scene, ray, hit, width, mask, surface, material);
-  return material;
+  if (materials.texture_slots.size > 0) {
+    // A copy, so that without textures the values need never leave the registers.
+    MaterialValues textured = material;
+    apply_textures(scene, ray, hit, width, mask, surface, textured);
+    material = textured;
+  }
+  return {material.base, material.finish};
 }
 
 struct Encounter {

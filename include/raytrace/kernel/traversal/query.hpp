@@ -63,6 +63,9 @@ struct Probe {
 
   RAYTRACE_INLINE void start(const Ray& along, Float limit, Mask active) {
     ray = along;
+    look(limit, active);
+  }
+  RAYTRACE_INLINE void look(Float limit, Mask active) {
     hit = Hit::nothing_before(select(active, limit, -1));
   }
   RAYTRACE_INLINE Mask searching() const { return hit.distance > 0; }
