@@ -16,17 +16,7 @@ struct GroupPart {
 
 class Walker {
  public:
-  explicit Walker(const Scene& scene) : scene_(scene) {
-    for (const Group& group : scene.groups) {
-      std::array<GroupPart, 2> parts;
-      walk(group, [&](const Extent& extent) {
-        GroupPart& part = parts[extent.is_lamp ? 1 : 0];
-        part.bounds.add(extent.bounds());
-        part.gloss = std::max(part.gloss, extent.gloss);
-      });
-      group_parts_.push_back(parts);
-    }
-  }
+  explicit Walker(const Scene& scene) : scene_(scene), group_parts_(scene.groups.size()) {}
 
   void walk(const Group& group, const std::function<void(const Extent&)>& visit) {
     for (const Sphere& sphere : group.spheres)
@@ -43,7 +33,7 @@ class Walker {
     }
     for (const Instance& instance : group.instances) {
       for (const bool lamps : {false, true}) {
-        const GroupPart& part = group_parts_[instance.group][lamps ? 1 : 0];
+        const GroupPart& part = parts_of(instance.group)[lamps ? 1 : 0];
         if (part.bounds.empty()) continue;
         Extent extent = Extent::of(part.bounds, instance.placement);
         extent.is_lamp = lamps;
@@ -54,6 +44,19 @@ class Walker {
   }
 
  private:
+  using GroupParts = std::array<GroupPart, 2>;  ///< the rest, and the lamps
+
+  const GroupParts& parts_of(std::uint32_t group) {
+    if (group_parts_[group]) return *group_parts_[group];
+    GroupParts parts;
+    walk(scene_.groups[group], [&](const Extent& extent) {
+      GroupPart& part = parts[extent.is_lamp ? 1 : 0];
+      part.bounds.add(extent.bounds());
+      part.gloss = std::max(part.gloss, extent.gloss);
+    });
+    return group_parts_[group].emplace(parts);
+  }
+
   Extent dressed(Extent extent, std::span<const Look> looks) const {
     extent.is_lamp = true;
     extent.gloss = 0;
@@ -65,7 +68,7 @@ class Walker {
   }
 
   const Scene& scene_;
-  std::vector<std::array<GroupPart, 2>> group_parts_;  ///< the rest, and the lamps
+  std::vector<std::optional<GroupParts>> group_parts_;
   std::unordered_map<const Mesh*, Bounds> mesh_bounds_;
 };
 

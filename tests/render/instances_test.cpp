@@ -86,6 +86,17 @@ TEST_CASE("a mesh that glows in part can be instanced") {
   check_same("define sign\n" + mesh + "\nend\ninstance sign", mesh);
 }
 
+TEST_CASE("a definition may hold a mesh twice, under a lamp that draws scouts") {
+  const Models models;
+  std::string obj;
+  for (int copy = 0; copy < 8; ++copy) obj += cube_obj("wall", "wall");  // enough triangles to be shared
+  const std::string mesh = models.mesh("cubes.obj", obj) + " specular 0.5 scale 0.5 translate ";
+  const std::string pair = fmt::format("{0}-1 0 0\n{0}1 0 0\n", mesh);
+  const std::string lit = "image shading path samples 1024\nsphere center 0 6 0 radius 1 light 10\n";
+  check_near(Picture(stage + lit + "define pair\n" + pair + "end\ninstance pair").mean(),
+             Picture(stage + lit + pair).mean());
+}
+
 TEST_CASE("a very wide box or disk is as good as a plane") {
   const std::string ball = "sphere center 0 0.2 0 radius 0.4\nsun direction 1 1 0 angle 0\n";
   check_same(ball + "box min -1e4 -100 -1e4 max 1e4 0 1e4 material water",

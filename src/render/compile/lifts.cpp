@@ -1,6 +1,8 @@
+// Which flat shapes lie on which, and how far each must lift to show.
 #include <algorithm>
 #include <array>
 #include <glm/matrix.hpp>
+#include <numbers>
 #include <span>
 #include <tuple>
 
@@ -21,10 +23,12 @@ struct Face {
   bool is_solid() const { return outward != glm::dvec3(0); }
   glm::dvec3 normal() const { return glm::normalize(glm::cross(u, v)); }
   double area() const {
-    return glm::length(glm::cross(u, v)) * (form == Form::disk ? 3.14 : form == Form::quad ? 1 : 0.5);
+    return glm::length(glm::cross(u, v)) * (form == Form::disk   ? std::numbers::pi
+                                            : form == Form::quad ? 1
+                                                                 : 0.5);
   }
   glm::dvec3 middle() const {
-    return origin + (u + v) * (form == Form::disk ? 0 : form == Form::quad ? 0.5 : 0.3);
+    return form == Form::disk ? origin : origin + (u + v) / (form == Form::quad ? 2.0 : 3.0);
   }
 
   /// Whether a point of its plane is within it.
