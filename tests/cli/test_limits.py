@@ -54,11 +54,13 @@ class Memory(ProgramTest):
     def test_many_threads_fit_in_1_gib(self):
         self.call("ball.txt --size 1000x1000 --samples 1 --threads 64", **with_memory(1024))
 
-    def squeeze(self, command, output):
+    def squeeze(self, command, output, may_fail_late=False):
         """Raises the limit until the command fits, so that memory runs out at one stage after another."""
-        self.write(output, "old")
+        self.call(f"{command} -o {output}")
+        whole = [b"old", self.read(output)] if may_fail_late else [b"old"]
         messages = set()
         for limit in range(16, 512):
+            self.write(output, "old")
             process = subprocess.run([BINARY, *command.split(), "-o", output], cwd=self.folder, text=True,
                                      capture_output=True, timeout=PATIENCE, **with_memory(limit))
             if process.returncode == 0:
@@ -67,8 +69,8 @@ class Memory(ProgramTest):
                 continue
             with self.subTest(f"{command} in {limit} MiB"):
                 self.assertEqual(process.returncode, 1, process.stderr)
-                self.assertRegex(process.stderr, "error: .*out of memory")
-                self.assertEqual(self.read(output), b"old")
+                self.assertRegex(process.stderr, "error: .*(out of memory|cannot load)")
+                self.assertIn(self.read(output), whole)
                 self.assertEqual(list(self.folder.glob(".*")), [])
             messages.add(process.stderr)
         self.fail("it never fits")
@@ -85,8 +87,8 @@ class Memory(ProgramTest):
         self.squeeze("--merge a.part --threads 1", "a.png")
 
     def test_threads_that_cannot_start(self):
-        """TBB's workers start each other, so some fail on threads where nothing can catch that."""
-        messages = self.squeeze("ball.txt --size 256x256 --threads 16", "a.png")
+        """TBB's workers start each other, so some fail where nothing can catch that, and at any time."""
+        messages = self.squeeze("ball.txt --size 256x256 --threads 16", "a.png", may_fail_late=True)
         self.assertTrue(any("cannot start a thread" in message for message in messages))
 
 

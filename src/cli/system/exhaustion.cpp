@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "failure.hpp"
+#include "output_file.hpp"
 #include "raytrace/base/big_vector.hpp"
 #include "signals.hpp"
 
@@ -21,6 +22,7 @@ namespace {
   static std::mutex only_once;
   only_once.lock();
   std::fprintf(stderr, "raytrace: error: %s\n", current_message());
+  abandon_output_files();
   end_process(ExitStatus::failure);
 }
 
