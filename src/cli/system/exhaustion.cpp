@@ -10,7 +10,6 @@
 #include <mutex>
 
 #include "failure.hpp"
-#include "output_file.hpp"
 #include "raytrace/base/big_vector.hpp"
 #include "signals.hpp"
 
@@ -22,7 +21,6 @@ namespace {
   static std::mutex only_once;
   only_once.lock();
   std::fprintf(stderr, "raytrace: error: %s\n", current_message());
-  abandon_output_files();
   end_process(ExitStatus::failure);
 }
 
