@@ -17,10 +17,11 @@ constexpr const char* stray_comma = "a comma only separates arguments; write dec
 ExpressionError in_our_words(muParserHandle_t parser, const Translation& translation, std::string_view text) {
   const auto place = static_cast<std::size_t>(std::max(MUPARSER(mupGetErrorPos)(parser), 0));
   const std::size_t at = place < translation.origins.size() ? translation.origins[place] : text.size();
-  const std::string token = lower_case(MUPARSER(mupGetErrorToken)(parser));
+  // Only for a function's name: other tokens can be long enough to overrun muparser's buffer.
+  const auto function = [&] { return lower_case(MUPARSER(mupGetErrorToken)(parser)); };
   switch (MUPARSER(mupGetErrorCode)(parser)) {
-    case mu::ecTOO_MANY_PARAMS: return {fmt::format("too many arguments for '{}'", token), at};
-    case mu::ecTOO_FEW_PARAMS: return {fmt::format("too few arguments for '{}'", token), at};
+    case mu::ecTOO_MANY_PARAMS: return {fmt::format("too many arguments for '{}'", function()), at};
+    case mu::ecTOO_FEW_PARAMS: return {fmt::format("too few arguments for '{}'", function()), at};
     case mu::ecMISSING_PARENS: return {"a closing bracket is missing", text.size()};
     case mu::ecMISSING_ELSE_CLAUSE: return {"'?' needs its ':'", text.size()};
     case mu::ecEMPTY_EXPRESSION:

@@ -122,3 +122,10 @@ TEST_CASE("random numbers have their distribution's mean and variance") {
 
 }  // namespace
 }  // namespace raytrace
+
+TEST_CASE("a fault early in a long expression leaves later messages whole") {
+  std::string text = "1 & 1";
+  while (text.size() < 3000) text += "+1";
+  CHECK(error_of(text).offset == 2);
+  CHECK(std::string(error_of("1 2").what()).find("operator") != std::string::npos);
+}
