@@ -96,6 +96,13 @@ TEST_CASE("faults in an expression name their cause") {
   CHECK(std::string(error_of(std::string(100'000, '(')).what()).find("at most") != std::string::npos);
 }
 
+TEST_CASE("a fault early in a long expression leaves later messages whole") {
+  std::string text = "1 & 1";
+  while (text.size() < 3000) text += "+1";
+  CHECK(error_of(text).offset == 2);
+  CHECK(std::string(error_of("1 2").what()).find("operator") != std::string::npos);
+}
+
 TEST_CASE("random numbers have their distribution's mean and variance") {
   const std::tuple<const char*, double, double> cases[] = {{"random()", 0.5, 1.0 / 12},
                                                            {"rand(2, 8)", 5, 3},
@@ -122,10 +129,3 @@ TEST_CASE("random numbers have their distribution's mean and variance") {
 
 }  // namespace
 }  // namespace raytrace
-
-TEST_CASE("a fault early in a long expression leaves later messages whole") {
-  std::string text = "1 & 1";
-  while (text.size() < 3000) text += "+1";
-  CHECK(error_of(text).offset == 2);
-  CHECK(std::string(error_of("1 2").what()).find("operator") != std::string::npos);
-}
