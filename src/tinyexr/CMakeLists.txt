@@ -9,3 +9,5 @@ target_include_directories(raytrace_tinyexr SYSTEM PUBLIC "$<BUILD_INTERFACE:${T
 target_compile_definitions(raytrace_tinyexr PUBLIC TINYEXR_USE_MINIZ=0)
 target_link_libraries(raytrace_tinyexr PRIVATE ZLIB::ZLIB)
 target_compile_options(raytrace_tinyexr PRIVATE -w) # none of its code is ours
+# Damaged PIZ data makes its sums overflow.
+target_compile_options(raytrace_tinyexr PRIVATE -fwrapv)
