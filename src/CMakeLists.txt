@@ -3,14 +3,15 @@ add_library(raytrace_library INTERFACE)
 add_library(raytrace::raytrace ALIAS raytrace_library)
 target_compile_features(raytrace_library INTERFACE cxx_std_20)
 
-# raytrace_part(NAME [SOURCE...]) builds the sources, or else all of the current folder's, as raytrace_NAME.
+# raytrace_part(NAME [SOURCE...]) builds the sources, or else all in and below this folder, as raytrace_NAME.
 function(raytrace_part name)
   set(sources ${ARGN})
   if(NOT sources)
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   endif()
   add_library(raytrace_${name} STATIC ${sources})
-  target_include_directories(raytrace_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+  target_include_directories(raytrace_${name} PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}/src>")
   if(NOT name MATCHES "^cli") # the program's own code takes over signals and ends the process
     set_property(TARGET raytrace_library APPEND PROPERTY INTERFACE_LINK_LIBRARIES raytrace_${name})
   endif()

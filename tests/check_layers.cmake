@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.22)
 
 # A folder, and then the others that it may use. Each is a regular expression, and "." is the top.
-set(kernel_parts "kernel(/(data|shapes|traversal|materials|lights|shading))?")
+set(kernel_parts "kernel(/.*)?")
 set(reader "base scene formats formats/input")
 set(program "base scene formats/(input|particles|text) image render")
 set(table
@@ -20,8 +20,8 @@ set(table
   "formats/particles   ${reader} formats/(expression|ply)"
   "formats/text        ${reader} formats/(expression|bitmap|mesh|particles)"
   "${kernel_parts}     base lanes ${kernel_parts}"
-  "render/compile      base scene kernel kernel/data"
-  "render              base scene image kernel render/compile"
+  "compile(/.*)?       base lanes scene kernel kernel/data compile(/.*)?"
+  "render              base scene image kernel compile(/.*)?"
   "cli/system          base"
   "cli/command         ${program} cli/system"
   "cli/loading         ${program} cli/(system|command)"
@@ -40,8 +40,11 @@ function(check_includes path folder allowed)
     foreach(line IN LISTS lines)
       if(line MATCHES "^#include .raytrace/([^\">]*)/")
         set(used "${CMAKE_MATCH_1}")
-      elseif(line MATCHES "^#include \"([^\"]*)/") # only the program's own headers go without raytrace/
-        set(used "cli/${CMAKE_MATCH_1}")
+      elseif(line MATCHES "^#include \"([^\"]*)/")
+        set(used "${CMAKE_MATCH_1}")
+        if(path MATCHES "^include")
+          message(SEND_ERROR "${file} is public, and may not use src/${used}")
+        endif()
       else()
         set(used tinyexr)
       endif()

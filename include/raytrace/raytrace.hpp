@@ -1,4 +1,4 @@
-// The library's public interface. These headers, and those that they include, are the ones installed.
+// The library's public interface.
 #pragma once
 
 #include "raytrace/base/error.hpp"

@@ -28,5 +28,4 @@ file(GLOB find_modules CONFIGURE_DEPENDS scripts/cmake/Find*.cmake)
 install(FILES "${PROJECT_BINARY_DIR}/raytrace-config.cmake" "${PROJECT_BINARY_DIR}/raytrace-config-version.cmake"
   ${find_modules} DESTINATION "${package_folder}" COMPONENT library)
 
-configure_file("${CMAKE_CURRENT_LIST_DIR}/headers.cmake.in" install-headers.cmake @ONLY)
-install(SCRIPT "${PROJECT_BINARY_DIR}/install-headers.cmake" COMPONENT library)
+install(DIRECTORY include/ TYPE INCLUDE COMPONENT library)

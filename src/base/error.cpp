@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "raytrace/base/text.hpp"
+#include "text.hpp"
 
 namespace raytrace {
 namespace {

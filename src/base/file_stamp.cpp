@@ -1,4 +1,4 @@
-#include "raytrace/base/file_stamp.hpp"
+#include "file_stamp.hpp"
 
 #include <sys/stat.h>
 

@@ -1,4 +1,4 @@
-#include "raytrace/base/shared_library.hpp"
+#include "shared_library.hpp"
 
 #include <dlfcn.h>
 #include <fmt/core.h>

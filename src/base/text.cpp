@@ -1,4 +1,4 @@
-#include "raytrace/base/text.hpp"
+#include "text.hpp"
 
 #include <algorithm>
 #include <vector>

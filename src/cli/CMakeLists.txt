@@ -3,10 +3,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_package(xxHash MODULE REQUIRED)
 
-raytrace_part(cli)
-file(GLOB sources CONFIGURE_DEPENDS system/*.cpp command/*.cpp loading/*.cpp report/*.cpp saving/*.cpp jobs/*.cpp)
-target_sources(raytrace_cli PRIVATE ${sources})
-target_include_directories(raytrace_cli PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
+file(GLOB sources CONFIGURE_DEPENDS *.cpp system/*.cpp command/*.cpp loading/*.cpp report/*.cpp saving/*.cpp jobs/*.cpp)
+raytrace_part(cli ${sources})
 target_compile_definitions(raytrace_cli PRIVATE RAYTRACE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(
   raytrace_cli

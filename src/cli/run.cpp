@@ -1,15 +1,15 @@
-#include "raytrace/cli/run.hpp"
+#include "run.hpp"
 
 #include <malloc.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
-#include "jobs/batch.hpp"
-#include "jobs/merge.hpp"
-#include "jobs/watch.hpp"
-#include "system/exhaustion.hpp"
-#include "system/signals.hpp"
+#include "cli/jobs/batch.hpp"
+#include "cli/jobs/merge.hpp"
+#include "cli/jobs/watch.hpp"
+#include "cli/system/exhaustion.hpp"
+#include "cli/system/signals.hpp"
 
 namespace raytrace::cli {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "raytrace/base/big_vector.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/parallel.hpp"
 
 namespace raytrace {
 namespace {

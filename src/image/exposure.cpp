@@ -4,9 +4,9 @@
 #include <cmath>
 #include <vector>
 
+#include "base/srgb.hpp"
 #include "layers.hpp"
 #include "picture.hpp"
-#include "raytrace/base/srgb.hpp"
 
 namespace raytrace {
 namespace {

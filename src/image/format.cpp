@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
+#include "base/text.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/text.hpp"
 
 namespace raytrace {
 

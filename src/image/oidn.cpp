@@ -12,7 +12,7 @@
 #include <memory>
 #include <type_traits>
 
-#include "raytrace/base/shared_library.hpp"
+#include "base/shared_library.hpp"
 
 namespace raytrace {
 namespace {

@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <limits>
 
+#include "base/srgb.hpp"
 #include "picture.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/srgb.hpp"
 
 namespace raytrace {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <string>
 
-#include "raytrace/base/parallel.hpp"
+#include "base/parallel.hpp"
 #include "writers.hpp"
 
 namespace raytrace {

@@ -6,9 +6,9 @@
 #include <new>
 #include <string_view>
 
+#include "base/parallel.hpp"
 #include "deflate.hpp"
 #include "quantize.hpp"
-#include "raytrace/base/parallel.hpp"
 #include "writers.hpp"
 
 namespace raytrace {

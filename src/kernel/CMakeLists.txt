@@ -23,7 +23,7 @@ function(raytrace_instruction_set name lanes)
   target_compile_definitions(raytrace_kernel PRIVATE RAYTRACE_HAS_${capitals})
 
   add_library(raytrace_lanes_${name} INTERFACE)
-  target_include_directories(raytrace_lanes_${name} INTERFACE "${PROJECT_SOURCE_DIR}/include")
+  target_include_directories(raytrace_lanes_${name} INTERFACE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
   target_include_directories(raytrace_lanes_${name} SYSTEM INTERFACE ${highway_headers})
   target_compile_definitions(raytrace_lanes_${name} INTERFACE
     RAYTRACE_ISA=${name} RAYTRACE_ISA_NAME="${name}" RAYTRACE_LANES=${lanes}

@@ -1,4 +1,4 @@
-#include "raytrace/kernel/dispatch.hpp"
+#include "dispatch.hpp"
 
 // Highway's own dispatch needs its shared library, which takes as long to load as a thumbnail takes to draw.
 namespace raytrace {

@@ -1,11 +1,11 @@
 // The kernel's entry. This file is compiled once for each instruction set.
-#include "raytrace/kernel/kernel.hpp"
+#include "kernel.hpp"
 
-#include "raytrace/kernel/shading/camera.hpp"
-#include "raytrace/kernel/shading/camera_media.hpp"
-#include "raytrace/kernel/shading/classic.hpp"
-#include "raytrace/kernel/shading/guides.hpp"
-#include "raytrace/kernel/shading/physical.hpp"
+#include "kernel/shading/camera.hpp"
+#include "kernel/shading/camera_media.hpp"
+#include "kernel/shading/classic.hpp"
+#include "kernel/shading/guides.hpp"
+#include "kernel/shading/physical.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 namespace {

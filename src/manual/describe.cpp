@@ -5,8 +5,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "command/names.hpp"
-#include "command/options.hpp"
+#include "cli/command/names.hpp"
+#include "cli/command/options.hpp"
 #include "manual.hpp"
 #include "raytrace/base/error.hpp"
 

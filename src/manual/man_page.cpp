@@ -5,9 +5,9 @@
 #include <cctype>
 #include <sstream>
 
+#include "base/text.hpp"
 #include "escape.hpp"
 #include "manual.hpp"
-#include "raytrace/base/text.hpp"
 
 namespace raytrace::manual {
 namespace {

@@ -1,4 +1,4 @@
-#include "raytrace/render/noise.hpp"
+#include "noise.hpp"
 
 #include <algorithm>
 #include <cmath>

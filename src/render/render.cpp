@@ -7,10 +7,10 @@
 
 #include <mutex>
 
+#include "kernel/dispatch.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/kernel/dispatch.hpp"
-#include "raytrace/render/tile_worker.hpp"
 #include "raytrace/scene/defaults.hpp"
+#include "tile_worker.hpp"
 
 namespace raytrace {
 namespace {

@@ -1,4 +1,4 @@
-#include "raytrace/render/sampling_plan.hpp"
+#include "sampling_plan.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "raytrace/render/tile_worker.hpp"
+#include "tile_worker.hpp"
 
 #include <algorithm>
 

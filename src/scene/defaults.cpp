@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "raytrace/scene/extent.hpp"
+#include "extent.hpp"
 
 namespace raytrace {
 namespace {

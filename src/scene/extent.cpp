@@ -1,4 +1,4 @@
-#include "raytrace/scene/extent.hpp"
+#include "extent.hpp"
 
 #include <algorithm>
 #include <array>

@@ -2,8 +2,8 @@
 #include <array>
 #include <glm/trigonometric.hpp>
 
+#include "extent.hpp"
 #include "raytrace/scene/defaults.hpp"
-#include "raytrace/scene/extent.hpp"
 
 namespace raytrace {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "raytrace/base/text.hpp"
+#include "base/text.hpp"
 #include "support/catch.hpp"
 
 using namespace raytrace;

@@ -1,12 +1,12 @@
 #include <optional>
 #include <vector>
 
-#include "command/option_values.hpp"
+#include "cli/command/option_values.hpp"
+#include "cli/saving/snapshot.hpp"
+#include "cli/system/hash.hpp"
 #include "promises.hpp"
 #include "raytrace/base/error.hpp"
 #include "sandbox.hpp"
-#include "saving/snapshot.hpp"
-#include "system/hash.hpp"
 #include "targets.hpp"
 
 namespace raytrace::fuzz {

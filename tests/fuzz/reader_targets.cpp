@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/bitmap/read_bitmap.hpp"
+#include "formats/expression/expression.hpp"
+#include "formats/input/blocks.hpp"
+#include "formats/mesh/read_mesh.hpp"
 #include "promises.hpp"
-#include "raytrace/formats/bitmap/read_bitmap.hpp"
-#include "raytrace/formats/expression/expression.hpp"
-#include "raytrace/formats/input/blocks.hpp"
-#include "raytrace/formats/mesh/read_mesh.hpp"
 #include "raytrace/formats/text/load.hpp"
 #include "sandbox.hpp"
 #include "support/gzip.hpp"

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <set>
 
+#include "base/srgb.hpp"
 #include "films.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/srgb.hpp"
 #include "raytrace/image/exposure.hpp"
 #include "support/catch.hpp"
 

@@ -10,9 +10,9 @@
 #include <random>
 #include <string>
 
+#include "base/srgb.hpp"
 #include "films.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/srgb.hpp"
 #include "support/catch.hpp"
 
 using namespace raytrace;

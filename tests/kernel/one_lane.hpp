@@ -1,8 +1,8 @@
 #pragma once
 
-#include "raytrace/kernel/dispatch.hpp"
-#include "raytrace/lanes/math.hpp"
-#include "raytrace/render/compile/compile.hpp"
+#include "compile/compile.hpp"
+#include "kernel/dispatch.hpp"
+#include "lanes/math.hpp"
 #include "raytrace/scene/defaults.hpp"
 #include "support/catch.hpp"
 #include "support/scene_text.hpp"

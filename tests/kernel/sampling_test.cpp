@@ -2,11 +2,11 @@
 #include <functional>
 #include <numbers>
 
+#include "kernel/lights/emitters.hpp"
+#include "kernel/lights/light_tree.hpp"
+#include "kernel/lights/sky.hpp"
+#include "kernel/materials/scattering.hpp"
 #include "kernel/one_lane.hpp"
-#include "raytrace/kernel/lights/emitters.hpp"
-#include "raytrace/kernel/lights/light_tree.hpp"
-#include "raytrace/kernel/lights/sky.hpp"
-#include "raytrace/kernel/materials/scattering.hpp"
 
 using namespace raytrace;
 using namespace raytrace::scalar;

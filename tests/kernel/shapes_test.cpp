@@ -1,6 +1,6 @@
 // Rays that leave a surface must not meet it again at once, and rays must not slip between triangles.
+#include "kernel/materials/material.hpp"
 #include "kernel/one_lane.hpp"
-#include "raytrace/kernel/materials/material.hpp"
 
 using namespace raytrace;
 using namespace raytrace::scalar;

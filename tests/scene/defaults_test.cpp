@@ -2,7 +2,7 @@
 
 #include <glm/trigonometric.hpp>
 
-#include "raytrace/scene/extent.hpp"
+#include "scene/extent.hpp"
 #include "support/catch.hpp"
 #include "support/scene_text.hpp"
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/particles/particles.hpp"
-#include "system/failure.hpp"
+#include "base/text.hpp"
+#include "cli/system/failure.hpp"
+#include "formats/particles/particles.hpp"
 
 namespace raytrace::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include <limits>
 #include <utility>
 
+#include "base/text.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/text.hpp"
 
 namespace raytrace::cli {
 namespace {

@@ -8,10 +8,10 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/text.hpp"
+#include "cli/system/failure.hpp"
 #include "option_values.hpp"
-#include "raytrace/base/text.hpp"
 #include "raytrace/render/render.hpp"
-#include "system/failure.hpp"
 
 namespace raytrace::cli {
 namespace {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "cli/system/descriptor.hpp"
 #include "raytrace/formats/text/load.hpp"
 #include "raytrace/image/output.hpp"
 #include "raytrace/scene/scene.hpp"
-#include "system/descriptor.hpp"
 
 namespace CLI {
 class App;

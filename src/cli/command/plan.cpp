@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
+#include "base/file_stamp.hpp"
+#include "cli/system/failure.hpp"
 #include "names.hpp"
-#include "raytrace/base/file_stamp.hpp"
-#include "system/failure.hpp"
 
 namespace raytrace::cli {
 

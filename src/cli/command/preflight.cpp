@@ -7,11 +7,11 @@
 #include <set>
 #include <utility>
 
+#include "cli/system/destination.hpp"
+#include "cli/system/failure.hpp"
+#include "cli/system/output_file.hpp"
 #include "raytrace/image/denoise.hpp"
 #include "raytrace/image/encode.hpp"
-#include "system/destination.hpp"
-#include "system/failure.hpp"
-#include "system/output_file.hpp"
 
 namespace raytrace::cli {
 namespace {

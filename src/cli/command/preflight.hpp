@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <map>
 
+#include "base/file_stamp.hpp"
 #include "plan.hpp"
-#include "raytrace/base/file_stamp.hpp"
 
 namespace raytrace::cli {
 

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "cli/system/signals.hpp"
 #include "draw.hpp"
-#include "system/signals.hpp"
 
 namespace raytrace::cli {
 namespace {

@@ -4,11 +4,11 @@
 #include <memory>
 #include <span>
 
-#include "command/preflight.hpp"
+#include "cli/command/preflight.hpp"
+#include "cli/loading/loader.hpp"
+#include "cli/report/console.hpp"
+#include "cli/report/reporter.hpp"
 #include "deliver.hpp"
-#include "loading/loader.hpp"
-#include "report/console.hpp"
-#include "report/reporter.hpp"
 
 namespace raytrace::cli {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "cli/system/output_file.hpp"
+#include "cli/system/stopwatch.hpp"
 #include "raytrace/image/denoise.hpp"
-#include "system/output_file.hpp"
-#include "system/stopwatch.hpp"
 
 namespace raytrace::cli {
 namespace {

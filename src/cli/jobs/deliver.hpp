@@ -4,9 +4,9 @@
 #include <map>
 #include <string>
 
-#include "command/plan.hpp"
-#include "report/outcome.hpp"
-#include "saving/snapshot.hpp"
+#include "cli/command/plan.hpp"
+#include "cli/report/outcome.hpp"
+#include "cli/saving/snapshot.hpp"
 
 namespace raytrace::cli {
 

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "cli/report/hint.hpp"
+#include "cli/system/signals.hpp"
 #include "deliver.hpp"
-#include "report/hint.hpp"
-#include "system/signals.hpp"
 #include "trace.hpp"
 
 namespace raytrace::cli {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "loading/loader.hpp"
-#include "report/console.hpp"
-#include "report/outcome.hpp"
+#include "cli/loading/loader.hpp"
+#include "cli/report/console.hpp"
+#include "cli/report/outcome.hpp"
 
 namespace raytrace::cli {
 

@@ -5,10 +5,10 @@
 
 #include <map>
 
-#include "command/preflight.hpp"
+#include "cli/command/preflight.hpp"
+#include "cli/report/reporter.hpp"
 #include "deliver.hpp"
 #include "raytrace/image/exposure.hpp"
-#include "report/reporter.hpp"
 
 namespace raytrace::cli {
 namespace {

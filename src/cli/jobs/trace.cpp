@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "system/signals.hpp"
+#include "cli/system/signals.hpp"
 
 namespace raytrace::cli {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "report/console.hpp"
-#include "saving/checkpoint.hpp"
+#include "cli/report/console.hpp"
+#include "cli/saving/checkpoint.hpp"
 
 namespace raytrace::cli {
 

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "batch.hpp"
-#include "system/signals.hpp"
+#include "cli/system/signals.hpp"
 
 namespace raytrace::cli {
 namespace {

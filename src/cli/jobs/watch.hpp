@@ -1,7 +1,7 @@
 #pragma once
 
-#include "command/plan.hpp"
-#include "report/console.hpp"
+#include "cli/command/plan.hpp"
+#include "cli/report/console.hpp"
 
 namespace raytrace::cli {
 

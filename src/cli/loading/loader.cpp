@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/system/descriptor.hpp"
+#include "cli/system/hash.hpp"
 #include "raytrace/base/error.hpp"
 #include "raytrace/image/exposure.hpp"
 #include "raytrace/render/render.hpp"
-#include "system/descriptor.hpp"
-#include "system/hash.hpp"
 
 namespace raytrace::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "command/plan.hpp"
+#include "cli/command/plan.hpp"
 #include "framing.hpp"
 #include "raytrace/base/big_vector.hpp"
 #include "raytrace/formats/text/load.hpp"

@@ -6,8 +6,8 @@
 #include <map>
 #include <mutex>
 
-#include "system/descriptor.hpp"
-#include "system/hash.hpp"
+#include "cli/system/descriptor.hpp"
+#include "cli/system/hash.hpp"
 
 namespace raytrace::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "raytrace/base/file_stamp.hpp"
+#include "base/file_stamp.hpp"
 
 namespace raytrace::cli {
 

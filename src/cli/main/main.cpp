@@ -1,3 +1,3 @@
-#include "raytrace/cli/run.hpp"
+#include "cli/run.hpp"
 
 int main(int argc, char** argv) { raytrace::cli::run(argc, argv); }

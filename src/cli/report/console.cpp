@@ -8,8 +8,8 @@
 #include <cmath>
 #include <cstdio>
 
-#include "raytrace/base/text.hpp"
-#include "system/descriptor.hpp"
+#include "base/text.hpp"
+#include "cli/system/descriptor.hpp"
 
 namespace raytrace::cli {
 namespace {

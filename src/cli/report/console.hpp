@@ -4,8 +4,8 @@
 #include <mutex>
 #include <string_view>
 
-#include "system/failure.hpp"
-#include "system/stopwatch.hpp"
+#include "cli/system/failure.hpp"
+#include "cli/system/stopwatch.hpp"
 
 namespace raytrace::cli {
 

@@ -7,7 +7,7 @@
 
 #include "raytrace/image/exposure.hpp"
 #include "raytrace/scene/defaults.hpp"
-#include "raytrace/scene/extent.hpp"
+#include "scene/extent.hpp"
 
 namespace raytrace::cli {
 namespace {

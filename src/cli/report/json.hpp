@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "command/plan.hpp"
-#include "loading/contents.hpp"
+#include "cli/command/plan.hpp"
+#include "cli/loading/contents.hpp"
 #include "outcome.hpp"
 
 namespace raytrace::cli {

@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "command/options.hpp"
+#include "cli/command/options.hpp"
+#include "cli/system/destination.hpp"
+#include "cli/system/failure.hpp"
 #include "raytrace/image/encode.hpp"
 #include "raytrace/render/render.hpp"
-#include "system/destination.hpp"
-#include "system/failure.hpp"
 
 namespace raytrace::cli {
 

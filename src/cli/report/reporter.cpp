@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.hpp"
 #include "json.hpp"
-#include "raytrace/base/text.hpp"
 
 namespace raytrace::cli {
 namespace {

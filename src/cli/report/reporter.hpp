@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "command/plan.hpp"
+#include "cli/command/plan.hpp"
+#include "cli/loading/contents.hpp"
 #include "console.hpp"
-#include "loading/contents.hpp"
 #include "outcome.hpp"
 
 namespace raytrace::cli {

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "cli/system/output_file.hpp"
 #include "raytrace/image/encode.hpp"
-#include "system/output_file.hpp"
 
 namespace raytrace::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "cli/report/console.hpp"
 #include "fingerprint.hpp"
-#include "report/console.hpp"
 #include "snapshot.hpp"
 
 namespace raytrace::cli {

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "system/hash.hpp"
+#include "cli/system/hash.hpp"
 
 namespace raytrace::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "loading/loader.hpp"
+#include "cli/loading/loader.hpp"
 
 namespace raytrace::cli {
 

@@ -9,10 +9,10 @@
 #include <cstring>
 #include <vector>
 
-#include "command/options.hpp"
+#include "cli/command/options.hpp"
+#include "cli/system/hash.hpp"
+#include "cli/system/output_file.hpp"
 #include "raytrace/base/error.hpp"
-#include "system/hash.hpp"
-#include "system/output_file.hpp"
 
 namespace raytrace::cli {
 namespace {

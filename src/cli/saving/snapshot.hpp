@@ -7,10 +7,10 @@
 #include <span>
 #include <string_view>
 
+#include "cli/system/destination.hpp"
 #include "finish.hpp"
-#include "raytrace/formats/input/input.hpp"
+#include "formats/input/input.hpp"
 #include "raytrace/render/render.hpp"
-#include "system/destination.hpp"
 
 namespace raytrace::cli {
 

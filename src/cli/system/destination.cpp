@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/text.hpp"
 #include "failure.hpp"
-#include "raytrace/base/text.hpp"
 
 namespace raytrace::cli {
 namespace {

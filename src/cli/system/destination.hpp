@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "base/file_stamp.hpp"
 #include "descriptor.hpp"
-#include "raytrace/base/file_stamp.hpp"
 
 namespace raytrace::cli {
 

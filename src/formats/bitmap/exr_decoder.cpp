@@ -7,7 +7,7 @@
 #include "decoders.hpp"
 #include "exr_guard.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/formats/bitmap/read_bitmap.hpp"
+#include "read_bitmap.hpp"
 
 namespace raytrace {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include "decoders.hpp"
+#include "formats/input/byte_order.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/formats/input/byte_order.hpp"
 
 namespace raytrace {
 namespace {

@@ -1,7 +1,7 @@
 // Walks the segments of a JPEG file (ITU T.81, annex B) as stb_image will.
 #include "decoders.hpp"
+#include "formats/input/byte_order.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/formats/input/byte_order.hpp"
 
 namespace raytrace {
 namespace {

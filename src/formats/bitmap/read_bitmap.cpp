@@ -1,14 +1,14 @@
-#include "raytrace/formats/bitmap/read_bitmap.hpp"
+#include "read_bitmap.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 #include <limits>
 
+#include "base/text.hpp"
 #include "decoders.hpp"
+#include "formats/input/input.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/input/input.hpp"
 
 namespace raytrace {
 namespace {

@@ -1,12 +1,12 @@
-#include "raytrace/formats/expression/expression.hpp"
+#include "expression.hpp"
 
 #include <fmt/core.h>
 #include <muParserDef.h>
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "functions.hpp"
-#include "raytrace/base/text.hpp"
 #include "translation.hpp"
 
 namespace raytrace {

@@ -3,7 +3,7 @@
 
 #include <muParserDLL.h>
 
-#include "raytrace/base/shared_library.hpp"
+#include "base/shared_library.hpp"
 
 namespace raytrace {
 

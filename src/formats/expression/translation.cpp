@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numbers>
 
+#include "base/text.hpp"
+#include "formats/input/words.hpp"
 #include "functions.hpp"
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/input/words.hpp"
 
 namespace raytrace {
 namespace {

@@ -4,8 +4,8 @@
 #include <deque>
 #include <vector>
 
+#include "expression.hpp"
 #include "muparser.hpp"
-#include "raytrace/formats/expression/expression.hpp"
 
 namespace raytrace {
 

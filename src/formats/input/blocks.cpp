@@ -1,4 +1,4 @@
-#include "raytrace/formats/input/blocks.hpp"
+#include "blocks.hpp"
 
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>

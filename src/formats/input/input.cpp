@@ -1,4 +1,4 @@
-#include "raytrace/formats/input/input.hpp"
+#include "input.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -12,8 +12,8 @@
 #include <functional>
 #include <system_error>
 
+#include "base/text.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/text.hpp"
 
 namespace raytrace {
 namespace {

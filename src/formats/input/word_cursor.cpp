@@ -1,4 +1,4 @@
-#include "raytrace/formats/input/word_cursor.hpp"
+#include "word_cursor.hpp"
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 #include <unordered_map>
 
 #include "draft.hpp"
-#include "raytrace/formats/srgb_colors.hpp"
+#include "formats/srgb_colors.hpp"
 
 namespace raytrace {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "raytrace/formats/input/input.hpp"
-#include "raytrace/formats/mesh/read_mesh.hpp"
+#include "formats/input/input.hpp"
+#include "read_mesh.hpp"
 
 namespace raytrace {
 

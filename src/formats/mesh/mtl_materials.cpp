@@ -3,8 +3,8 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "formats/input/word_cursor.hpp"
 #include "mtl.hpp"
-#include "raytrace/formats/input/word_cursor.hpp"
 
 namespace raytrace {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "formats/input/word_cursor.hpp"
 #include "mtl.hpp"
-#include "raytrace/formats/input/word_cursor.hpp"
 
 namespace raytrace {
 namespace {

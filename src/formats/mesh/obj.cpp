@@ -3,10 +3,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "formats/input/blocks.hpp"
+#include "formats/input/word_cursor.hpp"
 #include "mtl.hpp"
 #include "obj_block.hpp"
-#include "raytrace/formats/input/blocks.hpp"
-#include "raytrace/formats/input/word_cursor.hpp"
 
 namespace raytrace {
 namespace {

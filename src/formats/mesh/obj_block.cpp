@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "raytrace/formats/input/word_cursor.hpp"
+#include "formats/input/word_cursor.hpp"
 
 namespace raytrace {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "draft.hpp"
+#include "formats/input/input.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/formats/input/input.hpp"
 
 namespace raytrace {
 

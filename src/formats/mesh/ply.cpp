@@ -2,9 +2,9 @@
 #include <cmath>
 #include <limits>
 
+#include "base/text.hpp"
 #include "draft.hpp"
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/ply/reader.hpp"
+#include "formats/ply/reader.hpp"
 #include "side_files.hpp"
 
 namespace raytrace {

@@ -1,6 +1,6 @@
+#include "base/parallel.hpp"
 #include "draft.hpp"
 #include "ear_clipper.hpp"
-#include "raytrace/base/parallel.hpp"
 
 namespace raytrace {
 namespace {

@@ -1,15 +1,15 @@
-#include "raytrace/formats/mesh/read_mesh.hpp"
+#include "read_mesh.hpp"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "draft.hpp"
+#include "formats/input/input.hpp"
+#include "formats/input/words.hpp"
+#include "formats/ply/reader.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/parallel.hpp"
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/input/input.hpp"
-#include "raytrace/formats/input/words.hpp"
-#include "raytrace/formats/ply/reader.hpp"
 
 namespace raytrace {
 namespace {

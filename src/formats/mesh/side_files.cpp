@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/bitmap/read_bitmap.hpp"
+#include "base/text.hpp"
+#include "formats/bitmap/read_bitmap.hpp"
 
 namespace raytrace {
 namespace {

@@ -6,9 +6,9 @@
 #include <memory>
 #include <string>
 
+#include "formats/input/input.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/formats/input/input.hpp"
-#include "raytrace/formats/mesh/read_mesh.hpp"
+#include "read_mesh.hpp"
 
 namespace raytrace {
 

@@ -8,8 +8,8 @@
 #include <glm/trigonometric.hpp>
 #include <tuple>
 
+#include "base/parallel.hpp"
 #include "draft.hpp"
-#include "raytrace/base/parallel.hpp"
 
 namespace raytrace {
 namespace {

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "draft.hpp"
-#include "raytrace/formats/input/blocks.hpp"
-#include "raytrace/formats/input/byte_order.hpp"
-#include "raytrace/formats/input/word_cursor.hpp"
+#include "formats/input/blocks.hpp"
+#include "formats/input/byte_order.hpp"
+#include "formats/input/word_cursor.hpp"
 
 namespace raytrace {
 namespace {

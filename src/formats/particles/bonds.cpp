@@ -8,8 +8,8 @@
 #include <glm/geometric.hpp>
 #include <numeric>
 
+#include "base/parallel.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/parallel.hpp"
 
 namespace raytrace::particles {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "formats/input/blocks.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/formats/input/blocks.hpp"
 
 namespace raytrace::particles {
 namespace {

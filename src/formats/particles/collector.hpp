@@ -6,9 +6,9 @@
 #include <span>
 #include <string>
 
+#include "formats/input/input.hpp"
 #include "formula.hpp"
 #include "frame.hpp"
-#include "raytrace/formats/input/input.hpp"
 
 namespace raytrace::particles {
 

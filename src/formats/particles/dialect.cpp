@@ -1,7 +1,7 @@
 #include "dialect.hpp"
 
+#include "base/text.hpp"
 #include "layout.hpp"
-#include "raytrace/base/text.hpp"
 
 namespace raytrace::particles {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "raytrace/formats/input/words.hpp"
+#include "formats/input/words.hpp"
 
 namespace raytrace::particles {
 

@@ -6,12 +6,12 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "base/text.hpp"
 #include "bonds.hpp"
 #include "elements.hpp"
+#include "formats/round_shapes.hpp"
 #include "paint.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/round_shapes.hpp"
 
 namespace raytrace::particles {
 namespace {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <gemmi/elem.hpp>
 
-#include "raytrace/formats/input/words.hpp"
-#include "raytrace/formats/srgb_colors.hpp"
+#include "formats/input/words.hpp"
+#include "formats/srgb_colors.hpp"
 #include "value.hpp"
 
 namespace raytrace::particles {

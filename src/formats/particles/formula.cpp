@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "elements.hpp"
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/input/words.hpp"
+#include "formats/input/words.hpp"
 
 namespace raytrace::particles {
 namespace {

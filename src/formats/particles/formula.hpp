@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "formats/expression/expression.hpp"
 #include "frame.hpp"
-#include "raytrace/formats/expression/expression.hpp"
 
 namespace raytrace::particles {
 

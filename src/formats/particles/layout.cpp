@@ -4,8 +4,8 @@
 #include <cmath>
 #include <glm/trigonometric.hpp>
 
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/input/words.hpp"
+#include "base/text.hpp"
+#include "formats/input/words.hpp"
 
 namespace raytrace::particles {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text.hpp"
 #include "cif_tokens.hpp"
-#include "raytrace/base/text.hpp"
 #include "readers.hpp"
 #include "structure.hpp"
 

@@ -6,10 +6,10 @@
 #include <map>
 #include <tuple>
 
+#include "base/parallel.hpp"
 #include "elements.hpp"
-#include "raytrace/base/parallel.hpp"
-#include "raytrace/formats/particles/palette.hpp"
-#include "raytrace/formats/srgb_colors.hpp"
+#include "formats/srgb_colors.hpp"
+#include "palette.hpp"
 
 namespace raytrace::particles {
 namespace {

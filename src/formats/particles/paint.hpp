@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frame.hpp"
-#include "raytrace/formats/particles/particles.hpp"
+#include "particles.hpp"
 #include "survey.hpp"
 
 namespace raytrace::particles {

@@ -1,13 +1,13 @@
-#include "raytrace/formats/particles/palette.hpp"
+#include "palette.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
+#include "formats/srgb_colors.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/srgb_colors.hpp"
 
 namespace raytrace::particles {
 namespace {

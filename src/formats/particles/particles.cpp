@@ -1,4 +1,4 @@
-#include "raytrace/formats/particles/particles.hpp"
+#include "particles.hpp"
 
 #include <fmt/core.h>
 #include <tbb/task_arena.h>
@@ -8,10 +8,10 @@
 #include <mutex>
 #include <tuple>
 
+#include "base/text.hpp"
 #include "draw.hpp"
 #include "paint.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/text.hpp"
 #include "trajectory.hpp"
 
 namespace raytrace {

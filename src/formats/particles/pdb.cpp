@@ -2,8 +2,8 @@
 // write it, with END. gemmi's reader is no use here: it holds all models at once and reads a word as 0.
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "elements.hpp"
-#include "raytrace/base/text.hpp"
 #include "readers.hpp"
 #include "structure.hpp"
 

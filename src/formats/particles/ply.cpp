@@ -1,5 +1,5 @@
 // The vertices of a PLY file, with each of their properties as a column.
-#include "raytrace/formats/ply/reader.hpp"
+#include "formats/ply/reader.hpp"
 #include "readers.hpp"
 
 namespace raytrace::particles {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
+#include "formats/input/words.hpp"
+#include "particles.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/input/words.hpp"
-#include "raytrace/formats/particles/particles.hpp"
 
 namespace raytrace {
 

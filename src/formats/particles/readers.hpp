@@ -5,7 +5,7 @@
 #include <string>
 
 #include "collector.hpp"
-#include "raytrace/formats/input/input.hpp"
+#include "formats/input/input.hpp"
 
 namespace raytrace::particles {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
+#include "formats/input/blocks.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/input/blocks.hpp"
 
 namespace raytrace::particles {
 namespace {

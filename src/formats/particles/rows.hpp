@@ -7,7 +7,7 @@
 
 #include "collector.hpp"
 #include "dialect.hpp"
-#include "raytrace/formats/input/input.hpp"
+#include "formats/input/input.hpp"
 
 namespace raytrace::particles {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "raytrace/base/text.hpp"
+#include "base/text.hpp"
 #include "readers.hpp"
 #include "rows.hpp"
 #include "table_sample.hpp"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text.hpp"
 #include "dialect.hpp"
-#include "raytrace/base/text.hpp"
 
 namespace raytrace::particles {
 namespace {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/input/input.hpp"
 #include "layout.hpp"
-#include "raytrace/formats/input/input.hpp"
 
 namespace raytrace::particles {
 

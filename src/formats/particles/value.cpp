@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "raytrace/base/text.hpp"
+#include "base/text.hpp"
 
 namespace raytrace::particles {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "raytrace/base/text.hpp"
+#include "base/text.hpp"
 #include "readers.hpp"
 #include "rows.hpp"
 

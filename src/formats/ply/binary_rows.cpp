@@ -1,6 +1,6 @@
+#include "formats/input/byte_order.hpp"
+#include "formats/input/word_cursor.hpp"
 #include "parts.hpp"
-#include "raytrace/formats/input/byte_order.hpp"
-#include "raytrace/formats/input/word_cursor.hpp"
 
 namespace raytrace::ply {
 namespace {

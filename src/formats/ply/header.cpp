@@ -1,10 +1,10 @@
-#include "raytrace/formats/ply/header.hpp"
+#include "header.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "formats/input/word_cursor.hpp"
 #include "parts.hpp"
-#include "raytrace/formats/input/word_cursor.hpp"
 
 namespace raytrace::ply {
 namespace {

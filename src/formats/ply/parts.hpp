@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "raytrace/formats/input/input.hpp"
-#include "raytrace/formats/ply/reader.hpp"
+#include "formats/input/input.hpp"
+#include "reader.hpp"
 
 namespace raytrace::ply {
 

@@ -1,9 +1,9 @@
-#include "raytrace/formats/ply/reader.hpp"
+#include "reader.hpp"
 
 #include <fmt/core.h>
 
+#include "formats/input/word_cursor.hpp"
 #include "parts.hpp"
-#include "raytrace/formats/input/word_cursor.hpp"
 
 namespace raytrace::ply {
 namespace {

@@ -1,8 +1,8 @@
 #include <limits>
 
+#include "formats/input/blocks.hpp"
+#include "formats/input/word_cursor.hpp"
 #include "parts.hpp"
-#include "raytrace/formats/input/blocks.hpp"
-#include "raytrace/formats/input/word_cursor.hpp"
 
 namespace raytrace::ply {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "raytrace/base/file_stamp.hpp"
+#include "base/file_stamp.hpp"
 
 namespace raytrace {
 namespace {

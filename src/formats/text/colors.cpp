@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "css_colors.hpp"
-#include "raytrace/formats/srgb_colors.hpp"
+#include "formats/srgb_colors.hpp"
 
 namespace raytrace::language {
 namespace {

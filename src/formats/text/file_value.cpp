@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "raytrace/formats/bitmap/read_bitmap.hpp"
+#include "formats/bitmap/read_bitmap.hpp"
 
 namespace raytrace::language {
 

@@ -1,8 +1,8 @@
 #include "raytrace/formats/text/load.hpp"
 
+#include "formats/mesh/read_mesh.hpp"
+#include "formats/particles/particles.hpp"
 #include "interpreter.hpp"
-#include "raytrace/formats/mesh/read_mesh.hpp"
-#include "raytrace/formats/particles/particles.hpp"
 #include "sheet.hpp"
 #include "statements.hpp"
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "file_value.hpp"
-#include "raytrace/formats/mesh/read_mesh.hpp"
+#include "formats/mesh/read_mesh.hpp"
 #include "statements.hpp"
 
 namespace raytrace::language {

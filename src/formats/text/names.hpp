@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "raytrace/base/text.hpp"
-#include "raytrace/formats/input/words.hpp"
+#include "base/text.hpp"
+#include "formats/input/words.hpp"
 
 namespace raytrace::language {
 

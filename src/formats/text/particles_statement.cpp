@@ -1,8 +1,8 @@
 #include "colors.hpp"
 #include "file_value.hpp"
-#include "raytrace/formats/particles/palette.hpp"
-#include "raytrace/formats/particles/particles.hpp"
-#include "raytrace/formats/round_shapes.hpp"
+#include "formats/particles/palette.hpp"
+#include "formats/particles/particles.hpp"
+#include "formats/round_shapes.hpp"
 #include "statements.hpp"
 
 namespace raytrace::language {

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <memory>
 
-#include "raytrace/formats/input/blocks.hpp"
+#include "formats/input/blocks.hpp"
 #include "statements.hpp"
 
 namespace raytrace::language {

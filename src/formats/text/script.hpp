@@ -6,7 +6,7 @@
 #include <string>
 
 #include "builder.hpp"
-#include "raytrace/formats/input/input.hpp"
+#include "formats/input/input.hpp"
 
 namespace raytrace::language {
 

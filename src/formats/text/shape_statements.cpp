@@ -1,7 +1,7 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
-#include "raytrace/formats/round_shapes.hpp"
+#include "formats/round_shapes.hpp"
 #include "statements.hpp"
 
 namespace raytrace::language {

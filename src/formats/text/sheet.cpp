@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "formats/input/input.hpp"
 #include "names.hpp"
-#include "raytrace/formats/input/input.hpp"
 
 namespace raytrace::language {
 namespace {

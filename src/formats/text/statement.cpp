@@ -8,7 +8,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
-#include "raytrace/formats/expression/expression.hpp"
+#include "formats/expression/expression.hpp"
 #include "variables.hpp"
 
 namespace raytrace::language {

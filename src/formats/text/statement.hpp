@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/text.hpp"
 #include "names.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/base/text.hpp"
 
 namespace raytrace::language {
 

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "raytrace/formats/expression/expression.hpp"
+#include "formats/expression/expression.hpp"
 #include "raytrace/formats/text/load.hpp"
 
 namespace raytrace::language {

@@ -1,4 +1,4 @@
-#include "raytrace/formats/expression/expression.hpp"
+#include "formats/expression/expression.hpp"
 
 #include <cmath>
 #include <numbers>

@@ -1,11 +1,11 @@
-#include "raytrace/formats/input/input.hpp"
+#include "formats/input/input.hpp"
 
 #include <sys/stat.h>
 
 #include <thread>
 
+#include "formats/input/blocks.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/formats/input/blocks.hpp"
 #include "support/catch.hpp"
 #include "support/gzip.hpp"
 #include "support/scratch_folder.hpp"

@@ -1,8 +1,8 @@
 // The files are put together here from their specifications.
 #include <limits>
 
+#include "formats/bitmap/read_bitmap.hpp"
 #include "mesh_support.hpp"
-#include "raytrace/formats/bitmap/read_bitmap.hpp"
 
 using namespace raytrace;
 using namespace raytrace::testing;

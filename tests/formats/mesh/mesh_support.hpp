@@ -5,8 +5,8 @@
 #include <glm/geometric.hpp>
 #include <string>
 
+#include "formats/mesh/read_mesh.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/formats/mesh/read_mesh.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 

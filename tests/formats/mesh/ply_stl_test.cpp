@@ -2,8 +2,8 @@
 
 #include <random>
 
+#include "formats/ply/reader.hpp"
 #include "mesh_support.hpp"
-#include "raytrace/formats/ply/reader.hpp"
 
 using namespace raytrace;
 using namespace raytrace::testing;

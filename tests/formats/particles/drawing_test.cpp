@@ -5,9 +5,9 @@
 
 #include "drawn.hpp"
 #include "formats/particles/bonds.hpp"
+#include "formats/particles/palette.hpp"
 #include "formats/particles/survey.hpp"
-#include "raytrace/formats/particles/palette.hpp"
-#include "raytrace/formats/srgb_colors.hpp"
+#include "formats/srgb_colors.hpp"
 #include "support/gzip.hpp"
 
 using namespace raytrace;

@@ -3,8 +3,8 @@
 #include <glm/geometric.hpp>
 #include <string>
 
+#include "formats/particles/particles.hpp"
 #include "raytrace/base/error.hpp"
-#include "raytrace/formats/particles/particles.hpp"
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 

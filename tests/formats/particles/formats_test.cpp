@@ -2,8 +2,8 @@
 
 #include <random>
 
+#include "base/srgb.hpp"
 #include "drawn.hpp"
-#include "raytrace/base/srgb.hpp"
 #include "support/gzip.hpp"
 
 using namespace raytrace;

@@ -1,0 +1,55 @@
+#include "bvh.hpp"
+#include "steps.hpp"
+
+namespace raytrace {
+
+BigVector<std::uint32_t> compile_light_tree(const std::vector<Glow>& glows, int tree_width,
+                                            CompiledScene& compiled) {
+  BigVector<Box> boxes(glows.size());
+  double strongest = 0;
+  for (std::size_t i = 0; i < glows.size(); ++i) {
+    boxes[i] = Box::of(glows[i].low, glows[i].high, i);
+    strongest = std::max(strongest, glows[i].power);
+  }
+  Tree tree = build_tree(std::move(boxes), tree_width, 1);
+
+  const std::size_t node_size = std::size_t{kernel::light_array_count} * tree_width;
+  float* nodes = compiled.storage.keep(BigVector<float>(tree.nodes.size() * node_size, 0));
+  std::vector<double> powers(tree.nodes.size());
+  for (std::size_t index = tree.nodes.size(); index-- > 0;) {
+    const TreeNode& node = tree.nodes[index];
+    std::fill_n(nodes + index * node_size + kernel::nearest_squared * tree_width, tree_width, 1.0F);
+    for (int child = 0; child < node.size; ++child) {
+      const auto cell = [&](int array) -> float& {
+        return nodes[index * node_size + array * tree_width + child];
+      };
+      const kernel::Link link = node.links[child];
+      const auto& [low, high] = node.boxes[child];
+      float reach_squared = 0;
+      for (int axis = 0; axis < 3; ++axis) {
+        const float reach = (high[axis] - low[axis]) / 2;
+        cell(kernel::center_x + axis) = low[axis] + reach;
+        cell(kernel::reach_x + axis) = reach;
+        reach_squared += reach * reach;
+      }
+      // From within a cluster, its lamps are on average about this near.
+      cell(kernel::nearest_squared) = std::max(reach_squared / 3, 1e-16F);
+      std::memcpy(&cell(kernel::light_links), &link, sizeof link);
+      const Glow glow =
+          link >= 0 ? Glow{{}, {}, powers[link], {}, -2} : glows[tree.order[~link >> kernel::leaf_size_bits]];
+      const bool is_spot = glow.cos_edge >= -1;
+      cell(kernel::power) = static_cast<float>(glow.power / strongest);
+      for (int axis = 0; axis < 3; ++axis) cell(kernel::beam_x + axis) = is_spot ? glow.beam[axis] : 0;
+      cell(kernel::beam_cos_edge) = glow.cos_edge - 1e-5F;
+      // A cluster has no direction, so it counts a spot between its whole power and its strength in the beam.
+      powers[index] += glow.power * (is_spot ? std::sqrt((1 - glow.cos_edge) / 2 + 1e-6F) : 1);
+      compiled.data.lights.has_spots |= is_spot;
+    }
+  }
+  compiled.data.lights.tree = nodes;
+  compiled.data.lights.tree_root = tree.root;
+  compiled.data.lights.power_unit = static_cast<float>(std::min(strongest, 1e30));
+  return std::move(tree.order);
+}
+
+}  // namespace raytrace

@@ -1,0 +1,80 @@
+// Picks one of many emitters, about as often as it matters to the point (Conty Estevez and Kulla 2018).
+// The tree is wide: the lanes weigh all the children of a node for one point, as in LoneRays.
+#pragma once
+
+#include "kernel/data/lights.hpp"
+#include "kernel/traversal/lone_rays.hpp"
+
+namespace raytrace::RAYTRACE_ISA {
+
+/// Zero only for a child that lies wholly below the surface's horizon, or is a spot that points away.
+RAYTRACE_INLINE Float importance(const float* node, const Vec& point, const Vec& normal, bool has_spots) {
+  const auto array = [node](LightNodeArray which) { return load(node + which * tree_width); };
+  const Vec offset = Vec{array(center_x), array(center_y), array(center_z)} - point;
+  const Float height =
+      dot(offset, normal) + dot({array(reach_x), array(reach_y), array(reach_z)}, abs(normal));
+  const Float nearness = 1 / sqrt(max(dot(offset, offset), array(nearest_squared)));
+  const Float weight = array(power) * clamp(height * nearness, 0, 1) * square(nearness);
+  if (!has_spots) return weight;
+  return keep(-dot(offset, {array(beam_x), array(beam_y), array(beam_z)}) * nearness > array(beam_cos_edge),
+              weight);
+}
+
+struct Pick {
+  Int row;
+  Float chance;  ///< zero if no emitter can light the point
+  Float crowd;   ///< see `crowded_spread`
+};
+
+RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const Vec& normal, Float random,
+                                   Mask mask) {
+  StoredVecs<lane_count> points;
+  StoredVecs<lane_count> normals;
+  points.assign(0, point);
+  normals.assign(0, normal);
+  Link at[lane_count];
+  float randoms[lane_count];
+  float chances[lane_count];
+  float totals[lane_count] = {};
+  store(Int(lights.tree_root), at);
+  store(random, randoms);
+  store(Float(1), chances);
+
+  // Returns whether there is further to go.
+  const auto descend = [&](int lane) {
+    const float* node = lights.tree + static_cast<std::size_t>(at[lane]) * light_array_count * tree_width;
+    float weights[tree_width];
+    float sums[tree_width];
+    Float total = 0;
+    for (int child = 0; child < tree_width; child += lane_count) {
+      const Float weight = importance(node + child, points[lane], normals[lane], lights.has_spots);
+      const Float running = child == 0 ? running_sum(weight) : running_sum(weight) + total;
+      store(weight, weights + child);
+      store(running, sums + child);
+      total = permute(running, lane_count - 1);
+    }
+    const Float target = total * randoms[lane];
+    LaneBits beyond = 0;
+    for (int child = 0; child < tree_width; child += lane_count) {
+      beyond |= bits((load(sums + child) > target) & (load(weights + child) > 0)) << child;
+    }
+    totals[lane] = first(total);
+    const bool lit = beyond != 0;
+    const int child = first_bit(beyond | 1 << tree_width) % tree_width;
+    const float rest = 1 - (sums[child] - first(target)) / weights[child];
+    randoms[lane] = rest > 0 ? (rest < 0.99999F ? rest : 0.99999F) : 0;
+    chances[lane] = lit ? chances[lane] * weights[child] / first(total) : 0;
+    __builtin_memcpy(at + lane, node + light_links * tree_width + child, sizeof(Link));
+    return lit && at[lane] >= 0;
+  };
+  Float crowd = 0;
+  for (LaneBits going = bits(mask), level = 0; going != 0; ++level) {
+    LaneBits next = 0;
+    for_each_bit(going, [&](int lane) { next |= static_cast<LaneBits>(descend(lane)) << lane; });
+    going = next;
+    if (level == 0) crowd = load(totals) * lights.power_unit;
+  }
+  return {leaf_rows(load(at)), keep(mask, load(chances)), crowd};
+}
+
+}  // namespace raytrace::RAYTRACE_ISA

@@ -1,0 +1,82 @@
+// Shadow rays, which go straight through glass.
+#pragma once
+
+#include "kernel/materials/scattering.hpp"
+
+namespace raytrace::RAYTRACE_ISA {
+
+/// A guard against a ray that rounding keeps from getting past a surface.
+constexpr int max_crossings = 1 << 15;
+
+/// Where a straight ray ends: on something that is not glass, or at its limit.
+struct Sight {
+  Vec filter;  ///< what the glass on the way lets through
+  Ray ray;     ///< the last stretch, which `hit` is on
+  Hit hit;
+};
+
+/// `hit` is the ray's nearest.
+RAYTRACE_OUTLINE Sight look_through_glass(const SceneData& scene, const Ray& ray, Hit hit, Float limit,
+                                          Media media, Mask going) {
+  const Materials& materials = scene.materials;
+  Sight sight{grey(1), ray, hit};
+  for (int crossed = 0; crossed < max_crossings && any(going); ++crossed) {
+    if (crossed > 0) hit = hit_of(scene.geometry, sight.ray, limit, going);
+    sight.hit = {select(going, hit.distance, sight.hit.distance), select(going, hit.shape, sight.hit.shape),
+                 select(going, hit.instance, sight.hit.instance)};
+    if (materials.absorptions.size > 0)
+      sight.filter = sight.filter * unabsorbed(materials, media, max(hit.distance, 0), going);
+    going &= hit.found();
+    if (materials.iors.size == 0 || none(going)) break;
+
+    const auto [surface, material] = encounter(scene, sight.ray, hit, 0, going);
+    going &= material.is_glass();
+    if (none(going)) break;
+    const Boundary boundary = boundary_at(materials, surface, media, going);
+    const Float from_thinner = min(boundary.eta, 1 / boundary.eta);
+    const Float passing = material.base.transparent * (1 - fresnel(abs(dot(ray.direction, surface.shading)),
+                                                                   from_thinner, boundary.pane));
+    const Vec tint = boundary.tint(material.base.color);
+    sight.filter = select(going & ~boundary.buried, sight.filter * tint * passing, sight.filter);
+    media.cross(surface, going);
+    sight.ray.origin = select(going, surface.behind(), sight.ray.origin);
+    limit = limit - hit.distance - 2 * surface.margin;
+    going &= largest(sight.filter) > 1e-6F;
+  }
+  return sight;
+}
+
+RAYTRACE_OUTLINE Mask on_glass(const SceneData& scene, const Hit& hit, Mask mask) {
+  return mask &
+         (fetch(scene.materials.bases, look_of(scene.geometry, hit, mask).material, mask).transparent > 0);
+}
+
+struct Shadow {
+  Vec filter;  ///< the share of the light that arrives
+  Mask clear;  ///< nothing at all is in the way
+};
+
+/// What a probe that looked for any hit before `limit` says of the light. Glass blocks the lanes outside
+/// `through_glass`.
+RAYTRACE_INLINE Shadow shadow_of(const SceneData& scene, const Probe& probe, Float limit, const Media& media,
+                                 Mask mask, Mask through_glass) {
+  const Materials& materials = scene.materials;
+  const auto& [ray, hit] = probe;
+  const Mask clear = mask & ~hit.found();
+  Shadow shadow{grey(keep(clear, Float(1))), clear};
+  if (materials.iors.size == 0) return shadow;
+  if (materials.absorptions.size > 0)
+    shadow.filter = shadow.filter * unabsorbed(materials, media, max(limit, 0), clear);
+
+  // Only a ray that was stopped by glass needs its crossings found in order.
+  Mask glass = through_glass & hit.found();
+  if (any(glass)) glass = on_glass(scene, hit, glass);
+  if (any(glass)) {
+    const Sight sight =
+        look_through_glass(scene, ray, hit_of(scene.geometry, ray, limit, glass), limit, media, glass);
+    shadow.filter = select(glass & ~sight.hit.found(), sight.filter, shadow.filter);
+  }
+  return shadow;
+}
+
+}  // namespace raytrace::RAYTRACE_ISA

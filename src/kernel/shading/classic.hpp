@@ -1,0 +1,121 @@
+// `classic` shading: the textbook model, with a colour and an intensity. The manual gives its formula.
+#pragma once
+
+#include "kernel/lights/emitters.hpp"
+#include "roulette.hpp"
+#include "tracer.hpp"
+
+namespace raytrace::RAYTRACE_ISA {
+
+struct ClassicLight {
+  Vec color = grey(0);
+  Float intensity = 0;
+  Float unshadowed_intensity = 0;
+};
+
+/// The lanes whose ray meets nothing before the lamp.
+RAYTRACE_INLINE Mask reaches(const Geometry& geometry, const ClassicLamp& lamp, const Ray& ray, Float limit,
+                             Mask mask) {
+  const auto is_lamp = [&](const Hit& hit) {
+    return hit.found() & (hit.instance < 0) &
+           equal(look_of(geometry, hit, hit.found()).object & (pane_flag - 1), lamp.object);
+  };
+  const Hit some = hit_of<Find::any>(geometry, ray, max(limit - lamp.radius, 0), mask);
+  mask &= ~some.found();
+  if (lamp.radius > 0 || lamp.object == 0) return mask;
+  // A ray to the centre of any other shape may meet the lamp itself, before or after some obstacle.
+  const Mask unsure = is_lamp(some);
+  return none(unsure) ? mask : mask | is_lamp(hit_of(geometry, ray, limit, unsure));
+}
+
+RAYTRACE_INLINE ClassicLight light_from_lamps(Tracer& tracer, const Surface& surface,
+                                              const BaseRow<Float>& material, const Vec& direction,
+                                              Mask mask) {
+  const List<ClassicLamp>& lamps = tracer.scene.lights.classic;
+  const Vec origin = surface.in_front() + surface.bulge;
+  const Float facing = abs(dot(surface.shading, direction)) * (1 - material.transparent);
+  ClassicLight sum;
+  for (int index = 0; index < lamps.size; ++index) {
+    const ClassicLamp& lamp = lamps.items[index];
+    const Vec offset = lamp.is_sun ? splat(lamp.place) : splat(lamp.place) - origin;
+    const Vec toward = normalize(offset);
+    const Float beam = spot_strength(-dot(toward, splat(lamp.axis)), lamp.cos_edge, lamp.sharpness);
+    const Float strength = dot(surface.shading, toward) * facing * beam * lamp.light;
+    const Mask asking = mask & (strength > 0);
+    if (none(asking)) continue;
+    tracer.rays += count(asking);
+    const Float limit = lamp.is_sun ? endless : length(offset) * (1 - 1e-4F);
+    const Float k = keep(reaches(tracer.scene.geometry, lamp, {origin, toward}, limit, asking), strength);
+    sum.color = mul_add(mix(material.color, splat(lamp.color), 0.4F), k, sum.color);
+    sum.intensity += k;
+    sum.unshadowed_intensity += keep(asking, strength);
+  }
+  return sum;
+}
+
+RAYTRACE_INLINE void branch_classic(Tracer& tracer, const Path& path, const Hit& hit, const Surface& surface,
+                                    const BaseRow<Float>& material, const Boundary& boundary,
+                                    const Media& media, Mask mask) {
+  Draws draws;
+  draws.start(path.sampler, path.history.steps());
+  Roulette roulette(draws, tracer.scene.least_weight);
+  const Mask may_scatter = mask & (path.history.bounces() < tracer.scene.depth);
+  const Vec& direction = path.ray.direction;
+  const Vec normal = usable_normal(tracer.scene, surface, direction);
+  const Mask bent = bends(boundary);
+  const Mask trapped = bent & equal(refracted_cosine(-dot(direction, normal), boundary.eta), 0);
+  const auto follow = [&](const Vec& start, const Vec& heading, Float share, History history, const Media& in,
+                          Mask lanes) {
+    Bounce bounce{normalize(heading), path.weight * share, certain};
+    lanes = roulette.play(bounce.weight, lanes);
+    if (any(lanes)) tracer.waiting.push(continued(path, hit, start, bounce, history), in, lanes);
+  };
+
+  // The reflection goes on top, and so first: it uses up depth, which bounds the stack, and a pane does not.
+  const Mask passing = (may_scatter | (mask & ~bent)) & ~trapped & (material.transparent > 0);
+  if (any(passing)) {
+    Media beyond = media;
+    beyond.cross(surface, passing);
+    follow(surface.behind(), select(bent, refract(direction, normal, boundary.eta), direction),
+           select(boundary.buried, 1, material.transparent), path.history.after_passing(bent), beyond,
+           passing);
+  }
+  follow(surface.in_front(), reflect(direction, normal),
+         material.specular + keep(trapped, material.transparent), path.history.after_reflecting(certain),
+         media, may_scatter & ~boundary.buried);
+}
+
+RAYTRACE_OUTLINE void shade_classic(Tracer& tracer, Walkers& walkers, const Hit& hit) {
+  auto& [path, media, active] = walkers;
+  const SceneData& scene = tracer.scene;
+  Tally& tally = tracer.tally;
+
+  Vec color = less_layer(tally, Channel::background_red, path, background_of(scene.lights.sky, path),
+                         active & ~hit.found());
+  if (any(hit.found())) {
+    const auto [surface, material] =
+        encounter(scene, path.ray, hit, beam_width(scene.camera, path, hit.distance), hit.found());
+    const Mask lamps = hit.found() & material.is_lamp();
+    const Mask shown = lamps & ~skip_hidden(tracer, path, media, hit, surface, lamps);
+    const Mask catchers =
+        has_flag(scene.materials, surface, shadow_catcher, hit.found() & path.history.is_direct());
+    const Mask solid = hit.found() & ~lamps & ~catchers;
+    const Mask glass = solid & material.is_glass();
+    const Boundary boundary =
+        any(glass) ? boundary_at(scene.materials, surface, media, glass) : Boundary::absent();
+    const Mask lit = solid & ~boundary.buried & (path.history.bounces() < scene.depth);
+    const ClassicLight direct =
+        light_from_lamps(tracer, surface, material.base, path.ray.direction, lit | catchers);
+
+    if (any(catchers))
+      tally_catcher(tracer, path, grey(direct.unshadowed_intensity), grey(direct.intensity), catchers);
+    color += less_lamp_layer(tracer, path, surface, material.base.color, shown) +
+             keep(lit, path.weight * direct.color);
+    tally.add(Channel::intensity, path.slot,
+              path.weight.x * select(shown, material.base.light, direct.intensity), lit | shown);
+    branch_classic(tracer, path, hit, surface, material.base, boundary, media, solid);
+  }
+  tally.add(Channel::red, path.slot, color, active);
+}
+
+}  // namespace raytrace::RAYTRACE_ISA
