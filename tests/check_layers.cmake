@@ -4,6 +4,8 @@ cmake_minimum_required(VERSION 3.22)
 # A folder, and then the others that it may use. Each is a regular expression, and "." is the top.
 set(kernel_parts "kernel(/.*)?")
 set(reader "base scene formats formats/input")
+set(particles "${reader} formats/(expression|ply) formats/particles")
+set(text "${reader} formats/(expression|bitmap|mesh|particles)(/.*)? formats/text formats/text")
 set(program "base scene formats/(input|particles|text) image render")
 set(table
   "base"
@@ -11,14 +13,27 @@ set(table
   "tinyexr"
   "scene               base"
   "image               base"
+  "image/develop       base image"
+  "image/denoise       base image image/develop"
+  "image/writers       base image image/develop"
   "formats             base scene"
   "formats/input       base"
   "formats/expression  base formats/input"
   "formats/ply         base formats/input"
   "formats/bitmap      base formats/input tinyexr"
   "formats/mesh        ${reader} formats/(ply|bitmap)"
-  "formats/particles   ${reader} formats/(expression|ply)"
-  "formats/text        ${reader} formats/(expression|bitmap|mesh|particles)"
+  "formats/particles/frame    ${reader} formats/expression"
+  "formats/particles/lines    ${particles}/frame"
+  "formats/particles/readers  ${particles}/(frame|lines)"
+  "formats/particles/survey   ${particles}/frame"
+  "formats/particles/drawing  ${particles}/(frame|survey)"
+  "formats/particles          ${particles}/(frame|readers|survey|drawing)"
+  "formats/text               base scene"
+  "formats/text/values        ${reader} formats/(expression|text)"
+  "formats/text/state         ${text}/values"
+  "formats/text/statements    ${text}/(values|state)"
+  "formats/text/interpreter   ${text}/(values|state|statements)"
+  "formats/text/loading       ${text}/(values|state|statements|interpreter)"
   "${kernel_parts}     base lanes ${kernel_parts}"
   "compile(/.*)?       base lanes scene kernel kernel/data compile(/.*)?"
   "render              base scene image kernel compile(/.*)?"

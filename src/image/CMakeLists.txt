@@ -12,7 +12,7 @@ target_compile_options(raytrace_image PRIVATE -fno-trapping-math)
 find_package(OpenImageDenoise 2 QUIET CONFIG)
 if(OpenImageDenoise_FOUND)
   message(STATUS "Denoiser: Open Image Denoise ${OpenImageDenoise_VERSION}")
-  set_source_files_properties(oidn.cpp PROPERTIES
+  set_source_files_properties(denoise/oidn.cpp PROPERTIES
     COMPILE_DEFINITIONS "RAYTRACE_OIDN_LIBRARY=\"$<TARGET_SONAME_FILE:OpenImageDenoise>\""
     INCLUDE_DIRECTORIES "$<TARGET_PROPERTY:OpenImageDenoise,INTERFACE_INCLUDE_DIRECTORIES>")
 else()

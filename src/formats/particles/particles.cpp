@@ -9,10 +9,10 @@
 #include <tuple>
 
 #include "base/text.hpp"
-#include "draw.hpp"
-#include "paint.hpp"
+#include "formats/particles/drawing/draw.hpp"
+#include "formats/particles/drawing/paint.hpp"
+#include "formats/particles/readers/trajectory.hpp"
 #include "raytrace/base/error.hpp"
-#include "trajectory.hpp"
 
 namespace raytrace {
 
@@ -102,6 +102,8 @@ struct ParticleFile::State {
   Trajectory trajectory;
   std::map<std::tuple<std::string, bool, bool, bool, bool, bool>, Survey> surveys;
 };
+
+bool is_particle_file(const std::filesystem::path& path) { return name_tells_format(path); }
 
 ParticleFile::ParticleFile(const std::filesystem::path& path, std::string_view format,
                            const std::string& columns)

@@ -4,9 +4,9 @@
 #include <random>
 
 #include "drawn.hpp"
-#include "formats/particles/bonds.hpp"
-#include "formats/particles/palette.hpp"
-#include "formats/particles/survey.hpp"
+#include "formats/particles/drawing/bonds.hpp"
+#include "formats/particles/drawing/palette.hpp"
+#include "formats/particles/survey/survey.hpp"
 #include "formats/srgb_colors.hpp"
 #include "support/gzip.hpp"
 

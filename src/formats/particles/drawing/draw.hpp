@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/particles/frame/frame.hpp"
+#include "style.hpp"
+#include "formats/particles/survey/survey.hpp"
+
+namespace raytrace::particles {
+
+/// Turns a frame into spheres, bonds and the cell, as `ParticleFile::add_frame` describes.
+void draw_frame(Frame frame, const Survey& survey, const ParticleStyle& style, Scene& scene, Group& group);
+
+}  // namespace raytrace::particles

@@ -1,0 +1,32 @@
+// One reader for each format.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "formats/input/input.hpp"
+#include "formats/particles/frame/collector.hpp"
+
+namespace raytrace::particles {
+
+/// Reads the frame that starts at the input's position, or with a null collector only passes over it.
+/// Returns whether another frame follows, and leaves the input at its start. The first call is for the
+/// first frame, and calls never overlap.
+using Reader = std::function<bool(Input& input, Collector* collector)>;
+
+/// Whether the name is that of a particle file, and of no other kind.
+bool name_tells_format(const std::filesystem::path& path);
+
+/// `name` is that of a format, or empty to go by the path. `columns` names those of a table. Throws Error.
+Reader reader_for(const std::filesystem::path& path, std::string_view name, const std::string& columns);
+
+bool read_xyz(Input& input, Collector* collector);
+bool read_lammps(Input& input, Collector* collector);
+bool read_pdb(Input& input, Collector* collector);
+bool read_ply(Input& input, Collector* collector);
+Reader mmcif_reader();
+
+/// CSV and other columns of text. `names`, if there are any, replace those of the header.
+bool read_table(Input& input, Collector* collector, const std::string& names = {});
+
+}  // namespace raytrace::particles

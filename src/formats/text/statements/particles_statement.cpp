@@ -1,0 +1,181 @@
+#include "formats/particles/drawing/palette.hpp"
+#include "formats/particles/particles.hpp"
+#include "formats/round_shapes.hpp"
+#include "formats/text/state/file_value.hpp"
+#include "formats/text/values/colors.hpp"
+#include "statements.hpp"
+
+namespace raytrace::language {
+namespace {
+
+constexpr Range quantities{-1e100, 1e100, "from -1e100 to 1e100"};
+
+/// Notes a file of a series, and returns the one that its statement read in the film's first frame.
+std::filesystem::path join_series(const std::filesystem::path& path, Context& context) {
+  const std::size_t index = context.report.particle_series.size();
+  context.report.particle_series.push_back(path);
+  const auto& firsts = context.options.first_of_series;
+  return index < firsts.size() ? firsts[index] : path;
+}
+
+/// A film ends with its shortest trajectory. A single frame stays throughout, so it ends none.
+void note_frames(std::size_t frames, LoadReport& report) {
+  const std::size_t others = report.frames.value_or(1);
+  report.frames = frames == 1 || others == 1 ? std::max(frames, others) : std::min(frames, others);
+}
+
+/// Pairs of a name and a value. A name is a number or in quotes, which tells it from what follows the list.
+template <class Value, class Read>
+void read_pairs(Statement& s, std::vector<std::pair<std::string, Value>>& pairs, const Read& read_value) {
+  do {
+    if (!s.at_number() && !s.at_text())
+      s.fail_name("expected a type's number, or a name in quotes such as \"C\"");
+    std::string name(s.word("a type or an element"));
+    pairs.emplace_back(std::move(name), read_value());
+  } while (s.at_number() || s.at_text());
+}
+
+void place(Group& group, const Transform& transform, const Statement& s) {
+  if (transform.even_scale == 0) {
+    for (const auto& [center, radius, look] : group.spheres) {
+      group.shapes.push_back({Shape::Form::ball, ball_placement(center, radius), 1, look});
+    }
+    group.spheres = {};
+  }
+  for (Sphere& sphere : group.spheres) {
+    sphere.center = transform.point(sphere.center);
+    sphere.radius *= transform.even_scale;
+    check_position(sphere.center, s);
+    check_length(sphere.radius, s);
+  }
+  for (Shape& shape : group.shapes) {
+    shape.placement = transform * shape.placement;
+    check_placement(shape.placement, s);
+  }
+}
+
+/// The shorter list joins the longer, so that millions of values are not held twice.
+template <class List>
+void join(List& into, List& from) {
+  if (into.size() < from.size()) into.swap(from);
+  into.insert(into.end(), from.begin(), from.end());
+}
+
+/// All that the statement takes but the file.
+class ParticleValues {
+ public:
+  explicit ParticleValues(const Builder& builder) : shape_(builder) {}
+
+  ParticleStyle style;
+  bool is_series = false;  ///< each frame may have a file of its own
+
+  void read(Statement& s) {
+    if (s.is("format")) format_ = s.word("a format");
+    if (s.is("columns")) columns_ = s.text("the names of the columns");
+    if (s.is("filter")) style.filter = s.text("an expression");
+    if (s.is("radius")) style.radius = s.number(lengths);
+    if (s.is("radius_by")) style.radius_by = s.word("a column");
+    if (s.is("radius_scale")) style.radius_scale = s.number(lengths);
+    if (s.is("radii")) read_pairs(s, style.radii, [&] { return s.number(lengths_or_zero); });
+    if (s.is("color_by")) style.color_by = s.word("a column");
+    if (s.is("color_map", "colormap")) read_color_map(s);
+    if (s.is("range")) read_range(s);
+    if (s.is("colors")) read_pairs(s, style.colors, [&] { return read_surface_color(s); });
+    if (s.is("bonds")) style.bonds = true;
+    if (s.is("no_bonds")) style.bonds = false;
+    if (s.is("bond_radius")) style.bond_radius = s.number(lengths);
+    if (s.is("bond_length")) style.bond_length = s.number(lengths);
+    if (s.is("cell")) style.cell = true;
+    if (s.is("no_cell")) style.cell = false;
+    shape_.read(s);
+  }
+
+  /// Throws Error. With `camera`, also aims that.
+  void add(const std::filesystem::path& path, const Statement& s, Context& context, Camera* camera) {
+    complete(s, context);
+    if (context.options.skip_particles) return context.note_file(path);
+    const auto file = open(path, context);
+    const auto first_path = is_series ? join_series(path, context) : path;
+    const auto first = first_path == path ? file : open(first_path, context);
+    Builder& builder = context.builder;
+    Group group;
+    const std::size_t count =
+        file->add_frame(context.options.frame, style, builder.scene, group, first.get());
+    builder.new_objects(0);  // checks the limit
+    const Transform& transform = shape_.transform(s);
+    if (transform.placement != Placement(1) || style.radius_scale != 1) place(group, transform, s);
+    join(builder.group().spheres, group.spheres);
+    join(builder.group().shapes, group.shapes);
+    if (camera != nullptr) file->aim(*camera);
+    context.report.particles = context.report.particles.value_or(0) + count;
+    if (context.options.count_frames) note_frames(file->frame_count(), context.report);
+  }
+
+ private:
+  std::shared_ptr<const ParticleFile> open(const std::filesystem::path& path, Context& context) const {
+    return context.asset<const ParticleFile>(path, format_ + '\n' + columns_, [&](Assets::Paths&) {
+      return std::make_shared<const ParticleFile>(path, format_, columns_);
+    });
+  }
+
+  void read_color_map(Statement& s) {
+    style.color_map = s.word("a colour map");
+    try {
+      particles::find_color_map(style.color_map);
+    } catch (const Error& error) {
+      s.fail_value(error.what());
+    }
+  }
+
+  void read_range(Statement& s) {
+    const double low = s.number(quantities);
+    const double high = s.number(quantities);
+    if (low == high) s.fail_value("the two ends of 'range' must differ");
+    style.range = {low, high};
+  }
+
+  void complete(const Statement& s, Context& context) {
+    const MaterialValues& material = shape_.material;
+    const bool is_mapped = style.range || !style.color_map.empty();
+    if (is_mapped && style.color_by.empty()) s.fail("'color_map' and 'range' need 'color_by'");
+    if (is_mapped && !style.colors.empty()) s.fail("'colors' cannot go with 'color_map' or 'range'");
+    if (material.has_color() && !style.color_by.empty()) s.fail("give either 'color' or 'color_by'");
+    if (style.radius && !style.radius_by.empty()) s.fail("give either 'radius' or 'radius_by'");
+    if (style.bond_radius || style.bond_length) style.bonds = true;
+    style.material = material.resolve(ParticleStyle::plastic());
+    style.keep_color = (material.has_name() || material.has_color()) && style.color_by.empty();
+    style.variables = [&context](std::string_view name) -> std::optional<double> {
+      const auto* variable = context.variables.use(name);
+      if (variable == nullptr || variable->text) return std::nullopt;
+      return variable->number;
+    };
+  }
+
+  ShapeValues shape_;
+  std::string format_;
+  std::string columns_;
+};
+
+}  // namespace
+
+void read_particles(Statement& s, Context& context) {
+  FileValue file;
+  ParticleValues values(context.builder);
+  values.style.bonds = values.style.cell = false;  // a scene gets only what it asks for
+  while (s.next_name()) {
+    if (s.is("file")) {
+      file.read(s, context);
+      values.is_series = context.may_vary(s);
+    }
+    values.read(s);
+  }
+  file.use(s, [&](const auto& path) { values.add(path, s, context, nullptr); });
+}
+
+void show_particles(const std::filesystem::path& path, Statement& style, Context& context) {
+  ParticleValues values(context.builder);
+  while (style.next_name()) values.read(style);
+  values.add(path, style, context, &context.builder.scene.camera);
+}
+
+}  // namespace raytrace::language
