@@ -1,8 +1,8 @@
 #pragma once
 
 #include "formats/particles/frame/frame.hpp"
-#include "style.hpp"
 #include "formats/particles/survey/survey.hpp"
+#include "style.hpp"
 
 namespace raytrace::particles {
 

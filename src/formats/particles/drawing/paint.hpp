@@ -2,8 +2,8 @@
 #pragma once
 
 #include "formats/particles/frame/frame.hpp"
-#include "style.hpp"
 #include "formats/particles/survey/survey.hpp"
+#include "style.hpp"
 
 namespace raytrace::particles {
 
