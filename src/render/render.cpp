@@ -6,6 +6,7 @@
 #include <tbb/task_arena.h>
 
 #include <mutex>
+#include <utility>
 
 #include "kernel/dispatch.hpp"
 #include "raytrace/base/error.hpp"
@@ -14,6 +15,13 @@
 
 namespace raytrace {
 namespace {
+
+using Clock = std::chrono::steady_clock;
+
+bool has_passed(const std::optional<Clock::time_point>& time) { return time && Clock::now() > *time; }
+double seconds_between(Clock::time_point first, Clock::time_point last) {
+  return std::chrono::duration<double>(last - first).count();
+}
 
 const kernel::Kernel& kernel_named(const std::string& name) {
   for (const kernel::Kernel* kernel : kernel::usable_kernels()) {
@@ -86,6 +94,13 @@ class Ledger {
     if (control.progress) control.progress(done_ / (done_ + std::max(0.0, total_left_) + unseen));
   }
 
+  /// A sketch brings the end no nearer.
+  void record_sketch(const RenderCounts& counts) {
+    const std::scoped_lock lock(mutex_);
+    counts_.rays += counts.rays;
+    counts_.samples += counts.samples;
+  }
+
   RenderCounts counts() const { return counts_; }
 
  private:
@@ -115,6 +130,7 @@ struct Render::State {
         film(film_for(image, options, scene, plan)),
         tiles(tiles_of(image.width, image.height)),
         tile_states(tiles.size()),
+        stand_ins(tiles.size(), unset),
         job{kernel, scene.data, plan, film, image.shading, options.seed, std::exp2(options.exposure)} {}
 
   /// Those with the fewest samples first, so that the picture clears evenly.
@@ -130,38 +146,73 @@ struct Render::State {
     return list;
   }
 
-  /// Gives each tile one round. Returns false if the control cut that short.
-  bool run_rounds(std::span<const std::size_t> list, const RunControl& control) {
+  /// Calls `work(tile)` for each, in order, on all threads. Returns false if the control cut that short.
+  template <class Work>
+  static bool visit(std::span<const std::size_t> list, const RunControl& control, const Work& work) {
+    const auto is_stopped = [&] { return control.stop != nullptr && *control.stop; };
     std::atomic<std::size_t> next = 0;
     std::atomic<bool> cut_short = false;
-    const auto work = [&](std::size_t /*first*/, std::size_t /*last*/) {
-      for (std::size_t i = next++; i < list.size(); i = next++) {
-        TileState& state = tile_states[list[i]];
-        const bool is_late =
-            control.deadline && state.samples > 0 && std::chrono::steady_clock::now() > *control.deadline;
-        if (is_late || (control.stop != nullptr && *control.stop)) {
+    const auto take_turns = [&](std::size_t /*first*/, std::size_t /*last*/) {
+      for (std::size_t i = next++; i < list.size() && !cut_short; i = next++) {
+        if (is_stopped() || has_passed(control.deadline) || has_passed(control.pause)) {
           cut_short = true;
-          return;
+        } else {
+          work(list[i]);
         }
-        ledger.record(list[i], workers.local().run_round(tiles[list[i]], state, control.stop), control);
       }
     };
-    in_parallel(std::min<std::size_t>(list.size(), tbb::this_task_arena::max_concurrency()), work, 1);
-    return !cut_short;
+    in_parallel(std::min<std::size_t>(list.size(), tbb::this_task_arena::max_concurrency()), take_turns, 1);
+    return !cut_short && !is_stopped();
   }
 
-  void blacken_empty_tiles() {
-    for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
-      if (tile_states[tile].samples > 0) continue;
-      for (int channel = 0; channel < channel_count; ++channel) {
-        const std::span<float> plane = film.plane(static_cast<Channel>(channel));
-        const auto [x, y, width, height] = tiles[tile];
-        for (int row = y; row < y + height && !plane.empty(); ++row) {
-          std::fill_n(&plane[static_cast<std::size_t>(row) * image.width + x], width, 0.0F);
-        }
-      }
-    }
+  /// Gives each tile one round.
+  bool run_rounds(std::span<const std::size_t> list, const RunControl& control) {
+    return visit(list, control, [&](std::size_t tile) {
+      ledger.record(tile, workers.local().run_round(tiles[tile], tile_states[tile], control.stop), control);
+    });
   }
+
+  /// Brings the tiles that have had no round up to the present sketch.
+  bool run_sketch(std::vector<std::size_t> list, RunControl control) {
+    std::erase_if(
+        list, [&](auto tile) { return tile_states[tile].samples > 0 || stand_ins[tile] >= sketch.level; });
+    if (sketch.level == 0) control.deadline.reset();  // a late picture is better than one with holes
+    return visit(list, control, [&](std::size_t tile) {
+      const RenderCounts counts = workers.local().sketch(tiles[tile], sketch, control.stop);
+      if (counts.samples > 0) stand_ins[tile] = sketch.level;
+      ledger.record_sketch(counts);
+    });
+  }
+
+  /// Sketches ever more finely, until the pace shows that first rounds are the best use of the time left.
+  bool run_sketches(std::span<const std::size_t> list, const RunControl& control,
+                    Clock::time_point deadline) {
+    const int first_round = plan.round_after(0);
+    while (!sketch.reaches(first_round)) {
+      const Clock::time_point start = Clock::now();
+      const bool is_whole = run_sketch({list.begin(), list.end()}, control);
+      const Clock::time_point end = Clock::now();
+      sketch_seconds += seconds_between(start, end);
+      if (!is_whole) return false;
+      sketch =
+          sketch.successor(std::exchange(sketch_seconds, 0), seconds_between(end, deadline), first_round);
+    }
+    return true;
+  }
+
+  void blacken_unset_tiles() {
+    const auto blacken = [&](std::size_t first, std::size_t last) {
+      for (std::size_t tile = first; tile < last; ++tile) {
+        if (tile_states[tile].samples > 0 || stand_ins[tile] != unset) continue;
+        clear_tile(film, tiles[tile]);
+        stand_ins[tile] = black;
+      }
+    };
+    in_parallel(tiles.size(), blacken, 1024);
+  }
+
+  static constexpr int unset = -2;
+  static constexpr int black = -1;
 
   RenderOptions options;
   ImageSettings image;
@@ -171,6 +222,9 @@ struct Render::State {
   Film film;
   std::vector<Rectangle> tiles;
   std::vector<TileState> tile_states;
+  std::vector<int> stand_ins;  ///< what each tile holds until its first round: those two, or a sketch's level
+  Sketch sketch;               ///< the one under way
+  double sketch_seconds = 0;   ///< spent on it so far
   RenderJob job;
   tbb::enumerable_thread_specific<TileWorker> workers{std::cref(job)};
   Ledger ledger;
@@ -185,9 +239,9 @@ Render& Render::operator=(Render&&) noexcept = default;
 bool Render::run(const RunControl& control) {
   std::vector<std::size_t> list = state_->unfinished_tiles();
   state_->ledger.open(state_->tile_states, list);
-  for (bool going = true; going && !list.empty(); list = state_->unfinished_tiles())
-    going = state_->run_rounds(list, control);
-  state_->blacken_empty_tiles();
+  bool going = !control.deadline || state_->run_sketches(list, control, *control.deadline);
+  for (; going && !list.empty(); list = state_->unfinished_tiles()) going = state_->run_rounds(list, control);
+  state_->blacken_unset_tiles();
   return list.empty();
 }
 

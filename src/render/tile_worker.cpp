@@ -1,6 +1,7 @@
 #include "tile_worker.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace raytrace {
 namespace {
@@ -38,11 +39,23 @@ kernel::Integrator integrator_of(Shading shading) {
   }
 }
 
+std::int32_t packed(int x, int y) {
+  return static_cast<std::int32_t>(x | static_cast<std::uint32_t>(y) << 16);
+}
+
 bool is_set(const void* flag) {
   return flag != nullptr && static_cast<const std::atomic<bool>*>(flag)->load(std::memory_order_relaxed);
 }
 
 }  // namespace
+
+void clear_tile(Film& film, const Rectangle& tile, Channel first) {
+  for (int channel = static_cast<int>(first); channel < channel_count; ++channel) {
+    const std::span<float> plane = film.plane(static_cast<Channel>(channel));
+    for (int y = tile.y; y < tile.y + tile.height && !plane.empty(); ++y)
+      std::fill_n(&plane[static_cast<std::size_t>(y) * film.width() + tile.x], tile.width, 0.0F);
+  }
+}
 
 TileWorker::Means::Means(const Film& film, Channel first, Channel last, int groups) {
   for (int i = static_cast<int>(first); i <= static_cast<int>(last); ++i) {
@@ -65,25 +78,14 @@ RoundResult TileWorker::run_round(const Rectangle& tile, TileState& state, const
   const bool is_first = done == 0;
   choose_pixels(tile, is_first || !plan.is_adaptive());
 
-  kernel::Batch batch;
-  batch.integrator = integrator_of(job_.shading);
+  kernel::Batch batch = batch_of(plan.round_after(done), stop);
   batch.first_sample = done;
-  batch.samples = plan.round_after(done);
   batch.groups = is_first && plan.is_adaptive() ? first_groups : 1;
-  batch.centered = plan.most() == 1;
-  batch.should_stop = is_set;
-  batch.context = stop;
   RoundResult result;
   if (!trace(batch, light_, result.counts)) return result;
-  if (is_first && !center_guides_.channels.empty()) {
-    kernel::Batch guides = batch;
-    guides.integrator = kernel::Integrator::guides;
-    guides.groups = 1;
-    guides.samples = plan.is_adaptive() ? guide_samples : std::min(plan.most(), 4 * guide_samples);
-    if (!trace(guides, surface_guides_, result.counts)) return result;
-    guides.samples = 1;
-    guides.centered = true;
-    if (!trace(guides, center_guides_, result.counts)) return result;
+  if (is_first) {
+    const int samples = plan.is_adaptive() ? guide_samples : std::min(plan.most(), 4 * guide_samples);
+    if (!trace_guides(batch, samples, result.counts)) return result;
     blend(surface_guides_, 1, 0, nullptr);
     blend(center_guides_, 1, 0, nullptr);
   }
@@ -106,6 +108,17 @@ RoundResult TileWorker::run_round(const Rectangle& tile, TileState& state, const
   return result;
 }
 
+RenderCounts TileWorker::sketch(const Rectangle& tile, Sketch fineness, const std::atomic<bool>* stop) {
+  choose_block_middles(tile, fineness.block());
+  const kernel::Batch batch = batch_of(fineness.samples(), stop);
+  RenderCounts counts;
+  if (!trace(batch, light_, counts) || !trace_guides(batch, batch.samples, counts)) return counts;
+  for (Means* means : {&light_, &surface_guides_, &center_guides_}) spread(*means, tile, fineness.block());
+  clear_tile(job_.film, tile, Channel::samples);
+  counts.samples = places_.size() * batch.samples;
+  return counts;
+}
+
 void TileWorker::choose_pixels(const Rectangle& tile, bool all) {
   if (!all) samples_needed(job_.film, tile, job_.plan, needed_);
   const std::size_t width = job_.film.width();
@@ -115,11 +128,34 @@ void TileWorker::choose_pixels(const Rectangle& tile, bool all) {
     const int x = offset & 0xFFFF;
     const int y = offset >> 16;
     if (x >= tile.width || y >= tile.height) continue;
-    pixels_[count] = static_cast<std::int32_t>((tile.x + x) | static_cast<std::uint32_t>(tile.y + y) << 16);
+    pixels_[count] = packed(tile.x + x, tile.y + y);
     places_[count] = (tile.y + y) * width + tile.x + x;
     count += all || needed_[y * tile_side + x] > 0 ? 1 : 0;
   }
   places_.resize(count);
+}
+
+/// One pixel for each square of `block` pixels a side, row by row.
+void TileWorker::choose_block_middles(const Rectangle& tile, int block) {
+  places_.clear();
+  for (int top = 0; top < tile.height; top += block) {
+    for (int left = 0; left < tile.width; left += block) {
+      const int x = tile.x + std::min(left + block / 2, tile.width - 1);
+      const int y = tile.y + std::min(top + block / 2, tile.height - 1);
+      pixels_[places_.size()] = packed(x, y);
+      places_.push_back(static_cast<std::size_t>(y) * job_.film.width() + x);
+    }
+  }
+}
+
+kernel::Batch TileWorker::batch_of(int samples, const std::atomic<bool>* stop) const {
+  kernel::Batch batch;
+  batch.integrator = integrator_of(job_.shading);
+  batch.samples = samples;
+  batch.centered = job_.plan.most() == 1;
+  batch.should_stop = is_set;
+  batch.context = stop;
+  return batch;
 }
 
 bool TileWorker::trace(kernel::Batch batch, Means& means, RenderCounts& counts) {
@@ -132,6 +168,31 @@ bool TileWorker::trace(kernel::Batch batch, Means& means, RenderCounts& counts) 
   const kernel::BatchResult result = job_.kernel.trace(job_.scene, batch);
   counts.rays += result.rays;
   return result.complete;
+}
+
+bool TileWorker::trace_guides(kernel::Batch batch, int samples, RenderCounts& counts) {
+  if (center_guides_.channels.empty()) return true;
+  batch.integrator = kernel::Integrator::guides;
+  batch.groups = 1;
+  batch.samples = samples;
+  if (!trace(batch, surface_guides_, counts)) return false;
+  batch.samples = 1;
+  batch.centered = true;
+  return trace(batch, center_guides_, counts);
+}
+
+/// Gives every pixel the mean of its block's middle.
+void TileWorker::spread(Means& means, const Rectangle& tile, int block) {
+  const int across = (tile.width + block - 1) / block;
+  const int shift = std::countr_zero<unsigned>(block);
+  for (std::size_t channel = 0; channel < means.channels.size(); ++channel) {
+    float* plane = job_.film.plane(means.channels[channel]).data();
+    for (int y = 0; y < tile.height; ++y) {
+      const float* values = means.of(channel) + static_cast<std::size_t>(y >> shift) * across;
+      float* row = plane + static_cast<std::size_t>(tile.y + y) * job_.film.width() + tile.x;
+      for (int x = 0; x < tile.width; ++x) row[x] = values[x >> shift];
+    }
+  }
 }
 
 /// Moves each chosen pixel toward one group's mean by its share, or all the way without shares.

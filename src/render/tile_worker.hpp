@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "noise.hpp"
+#include "sketch.hpp"
 
 namespace raytrace {
 
@@ -22,6 +23,9 @@ struct RoundResult {
   double samples_left = 0;  ///< an estimate for the tile
 };
 
+/// Sets the tile to zero in the channels from `first` on.
+void clear_tile(Film& film, const Rectangle& tile, Channel first = Channel::red);
+
 /// One thread's memory for giving tiles more samples.
 class TileWorker {
  public:
@@ -29,6 +33,9 @@ class TileWorker {
 
   /// Gives the tile its next round: all of it, or none if `stop` turns true.
   RoundResult run_round(const Rectangle& tile, TileState& state, const std::atomic<bool>* stop);
+
+  /// Fills a tile that has had no round. The counts hold no samples if `stop` turned true.
+  RenderCounts sketch(const Rectangle& tile, Sketch fineness, const std::atomic<bool>* stop);
 
  private:
   /// The means that a batch returns, for a set of channels.
@@ -41,7 +48,11 @@ class TileWorker {
   };
 
   void choose_pixels(const Rectangle& tile, bool all);
+  void choose_block_middles(const Rectangle& tile, int block);
+  kernel::Batch batch_of(int samples, const std::atomic<bool>* stop) const;
   bool trace(kernel::Batch batch, Means& means, RenderCounts& counts);
+  bool trace_guides(kernel::Batch batch, int samples, RenderCounts& counts);
+  void spread(Means& means, const Rectangle& tile, int block);
   void blend(Means& means, int groups, int group, const float* shares);
   void blend_adaptively(const Rectangle& tile, int done, int samples, int groups);
 

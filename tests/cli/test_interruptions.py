@@ -1,5 +1,6 @@
 """Signals, checkpoints and going on."""
 
+import fcntl
 import os
 import resource
 import signal
@@ -34,9 +35,9 @@ class Interruptions(ProgramTest):
         Interruptions.long_command, Interruptions.unbroken = command, self.read("a.pfm")
         os.remove(self.folder / "a.pfm")
 
-    def under_way(self, command, **options):
+    def under_way(self, command, seconds=0.35, **options):
         process = self.start(command, **options)
-        self.wait_until(lambda: cpu_seconds(process) > 0.35, process)
+        self.wait_until(lambda: cpu_seconds(process) > seconds, process)
         return process
 
     def stop(self, process, number=signal.SIGINT):
@@ -64,6 +65,41 @@ class Interruptions(ProgramTest):
             self.assertEqual(self.read("a.pfm"), b"old")
             self.assertGreater(self.pixels("a.pfm.partial.png").max(), 100)
         self.assert_goes_on()
+
+    def test_a_slow_checkpoint_is_waited_for_and_comes_before_the_preview(self):
+        process = self.under_way("ball.txt --size 3000x2000 --samples 100000 --threads 1", LONG)
+        process.terminate()
+        self.wait_until(lambda: len(self.names()) > 2, process)
+        self.let_a_checkpoint_fall_due(process)  # as a busy machine would hold it up
+        self.assertEqual(process.wait(PATIENCE), -signal.SIGTERM)
+        self.assertLessEqual(os.stat(self.folder / "ball.png.checkpoint").st_mtime_ns,
+                             os.stat(self.folder / "ball.png.partial.png").st_mtime_ns)
+
+    def test_a_signal_that_comes_with_an_echo_loses_no_work(self):
+        process = self.under_way(self.long_command)
+        for number in (signal.SIGSTOP, signal.SIGHUP, signal.SIGTERM, signal.SIGCONT):
+            process.send_signal(number)
+        self.assertIn(-process.wait(PATIENCE), (signal.SIGHUP, signal.SIGTERM))
+        self.assert_goes_on()
+
+    def test_a_later_signal_ends_a_program_that_is_stuck_in_saving(self):
+        reader, writer = os.pipe()
+        self.addCleanup(os.close, reader)
+        self.addCleanup(os.close, writer)
+        os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))  # its last message will not fit
+        process = self.under_way(self.long_command, stderr=writer)
+        end = time.monotonic() + PATIENCE
+        while process.poll() is None and time.monotonic() < end:
+            process.terminate()
+            time.sleep(0.05)
+        self.assertEqual(process.returncode, -signal.SIGTERM)
+
+    def test_a_due_checkpoint_does_not_wait_for_every_tile(self):
+        process = self.under_way("ball.txt --size 3000x2000 --shading path --samples 64 --threads 1", LONG)
+        self.let_a_checkpoint_fall_due(process)
+        self.wait_until(lambda: "ball.png.checkpoint" in self.names(), process)
+        self.assertIn("goes on", self.stop(process))
+        self.assertEqual(self.pixels("ball.png.partial.png")[-1].max(), 0)
 
     def test_it_goes_on_after_kill_9(self):
         process = self.under_way(self.long_command)
@@ -106,7 +142,7 @@ class Interruptions(ProgramTest):
 
     def test_a_signal_ends_a_wait_for_input_or_for_a_reader(self):
         os.mkfifo(self.folder / "pipe")
-        for command in ("- -o a.png", "ball.txt -o pipe"):
+        for command in ("- -o a.png", "ball.txt -o pipe", "ball.txt --shard 1/1 -o pipe"):
             process = self.start(command, stdin=subprocess.PIPE)
             self.wait_until(lambda: len(os.listdir(f"/proc/{process.pid}/task")) > 1, process)
             self.stop(process, signal.SIGTERM)

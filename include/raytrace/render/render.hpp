@@ -46,12 +46,15 @@ struct TileState {
 };
 
 struct RunControl {
-  /// No tile starts a round after this, except for the first, which gives the whole picture a few samples.
+  /// No tile starts a round after this. The picture is whole all the same: a tile that has had no round holds
+  /// a sketch, as fine as the time allowed. Only the roughest, of a sample for 8 x 8 pixels, may run late.
   std::optional<std::chrono::steady_clock::time_point> deadline;
   /// Once true, rounds under way are dropped within milliseconds. A signal handler may set it.
   const std::atomic<bool>* stop = nullptr;
   /// Gets the estimated share of the work that is done. Called often, from one thread at a time.
   std::function<void(double)> progress;
+  /// No work at all starts after this, so the picture may have gaps. It is for saving a checkpoint.
+  std::optional<std::chrono::steady_clock::time_point> pause = std::nullopt;
 };
 
 struct RenderCounts {
@@ -69,7 +72,8 @@ class Render {
   Render(Render&&) noexcept;
   Render& operator=(Render&&) noexcept;
 
-  /// Returns whether the picture, or this shard of it, is finished. Tiles without samples are left black.
+  /// Returns whether the picture, or this shard of it, is finished. Tiles with neither a round nor a
+  /// sketch are left black.
   bool run(const RunControl& control = {});
 
   /// To go on from a checkpoint, fill the film and the tile states before `run`.

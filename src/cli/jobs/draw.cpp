@@ -72,7 +72,8 @@ void draw(const Options& options, const std::optional<Shard>& tile_shard, const 
   const RenderOptions settings = render_options(options, tile_shard, finish.exposure);
   Fingerprint fingerprint(options, job, loaded, finish.exposure);
   const SnapshotLabel label{.shard = settings.shard, .shard_count = settings.shard_count, .finish = finish};
-  Checkpoint checkpoint(resumable_output(options, job), label, fingerprint, console);
+  const auto resumable = resumable_output(options, job);
+  Checkpoint checkpoint(resumable, label, fingerprint, console);
   const auto part = tile_shard ? std::optional(part_label(label, fingerprint)) : std::nullopt;
 
   Stopwatch watch;
@@ -80,7 +81,9 @@ void draw(const Options& options, const std::optional<Shard>& tile_shard, const 
   Render render(std::move(loaded.scene), settings);
   outcome.costs.seconds[Costs::build] = watch.lap();
 
-  const Grace grace;
+  // A stream has no work to save, and may wait for its reader for ever.
+  std::optional<Grace> grace;
+  if (resumable) grace.emplace();
   if (!trace(render, options.seconds, checkpoint, console, outcome.progress)) return;
   outcome.costs.seconds[Costs::trace] = watch.lap();
   count_work(render, settings.shard_count, outcome.costs);
@@ -91,6 +94,7 @@ void draw(const Options& options, const std::optional<Shard>& tile_shard, const 
     deliver_images(render.film(), job, finish, outcome);
   }
   checkpoint.remove();
+  grace.reset();
   outcome.status = Outcome::Status::written;
   if (part || options.quiet) return;
   const auto counts = checkpoint.has_resumed() ? std::nullopt : std::optional(render.counts());

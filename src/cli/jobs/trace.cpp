@@ -35,17 +35,19 @@ bool trace(Render& render, std::optional<double> time_limit, Checkpoint& checkpo
                        console.advance(share - std::exchange(progress, share),
                                        !std::exchange(catching_up, false));
                      }};
+  if (time_limit) control.deadline = watch.at(limit - before);
   for (double saving = 0;;) {
     const double due = checkpoint.is_kept() ? seconds() + checkpoint_interval(seconds(), saving) : never;
-    const double pause = std::min(due, limit);
-    control.deadline = pause == never ? std::nullopt : std::optional(watch.at(pause - before));
+    control.pause = due < limit ? std::optional(watch.at(due - before)) : std::nullopt;
     if (render.run(control)) return true;
     if (stop_flag()) {
       if (seconds() >= least_seconds_to_save) checkpoint.save_interrupted(render, seconds());
       return false;
     }
-    if (seconds() >= limit) return true;
-    if (seconds() * (1 - progress) < least_seconds_left * progress) continue;
+    if (!control.pause) return true;
+    const bool ends_soon =
+        limit - seconds() < least_seconds_left || seconds() * (1 - progress) < least_seconds_left * progress;
+    if (ends_soon) continue;
     const Stopwatch saving_watch;
     checkpoint.save(render, seconds());
     saving = saving_watch.seconds();

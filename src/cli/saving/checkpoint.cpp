@@ -78,6 +78,7 @@ void Checkpoint::save(Render& render, double seconds) {
 
 void Checkpoint::save_interrupted(Render& render, double seconds) {
   if (partial_path_.empty()) return;
+  save(render, seconds);  // first, since whoever sent the signal may soon kill the process
   std::string message = "interrupted";
   try {
     const Finish& finish = label_.finish;
@@ -87,7 +88,6 @@ void Checkpoint::save_interrupted(Render& render, double seconds) {
   } catch (const std::exception&) {
     console_.warn(current_message());
   }
-  save(render, seconds);
   console_.warn(message + (is_kept() ? "; the same command goes on from here" : ""));
 }
 

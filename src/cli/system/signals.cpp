@@ -1,6 +1,5 @@
 #include "signals.hpp"
 
-#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <mutex>
@@ -12,11 +11,21 @@
 namespace raytrace::cli {
 namespace {
 
-constexpr double grace_seconds = 0.85;
+/// One request to stop often arrives twice: `timeout` signals both its child and the group, and systemd may
+/// send SIGHUP after SIGTERM.
+constexpr double echo_seconds = 1;
 
 std::atomic<bool> stop = false;
 std::atomic<int> graces = 0;
 std::mutex ending;  ///< held for good by the thread that ends the process
+
+void await_graces(const sigset_t& signals) {
+  constexpr timespec moment{.tv_sec = 0, .tv_nsec = 1'000'000};
+  for (const Stopwatch waited; graces > 0;) {
+    const bool is_echo = waited.seconds() < echo_seconds;
+    if (sigtimedwait(&signals, nullptr, &moment) > 0 && !is_echo) return;
+  }
+}
 
 /// A thread, unlike a handler, may take locks and wait for others.
 [[noreturn]] void await_signal(sigset_t signals) {
@@ -24,12 +33,12 @@ std::mutex ending;  ///< held for good by the thread that ends the process
   sigwait(&signals, &number);
   ending.lock();
   stop = true;
-  for (const Stopwatch waited; graces > 0 && waited.seconds() < grace_seconds;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
+  await_graces(signals);
   abandon_output_files();
 
   // Only a death by the signal tells a shell to stop its loop too.
+  sigemptyset(&signals);
+  sigaddset(&signals, number);
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
   std::raise(number);
   std::_Exit(128 + number);  // the first process of a container outlives it

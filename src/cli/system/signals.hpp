@@ -1,4 +1,4 @@
-// SIGINT, SIGTERM and SIGHUP end the process within a second, whatever it is doing, by that same signal.
+// SIGINT, SIGTERM and SIGHUP end the process by that same signal, as soon as its work is saved.
 #pragma once
 
 #include <atomic>
@@ -14,7 +14,8 @@ void handle_signals();
 /// Tells renders to stop. A signal sets it, and so does `--watch` when a file changes.
 std::atomic<bool>& stop_flag();
 
-/// While one exists, a signal leaves its owner most of a second to save its work.
+/// While one exists, a signal waits for its owner to save its work, however long that takes. Only a further
+/// signal cuts that short.
 class Grace {
  public:
   Grace();
