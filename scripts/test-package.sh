@@ -22,7 +22,7 @@ unset CXX CMAKE_GENERATOR CMAKE_CXX_COMPILER_LAUNCHER
 apt-get install -y -qq --no-install-recommends ./raytrace_*.deb
 raytrace /usr/share/doc/raytrace/scenes/lamps.txt --size 320x180 --stats
 test -s lamps.png
-echo 'sphere center 0 0 0 radius (1 + 1)' | raytrace - --size 64x36 -o sum.png # loads muparser
+echo 'sphere center 0 0 0 radius (1 + 1)' | raytrace - --size 64x36 -o sum.exr # loads two modules
 apt-get install -y -qq --no-install-recommends ./libraytrace-dev_*.deb cmake g++ make
 $(block sh)
 test -s ball.png

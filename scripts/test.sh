@@ -28,7 +28,7 @@ use_current_releases() {
     micromamba create -y -p "$prefix" --override-channels -c conda-forge --file scripts/packages-conda.txt
     cp scripts/packages-conda.txt "$prefix/wanted"
   fi
-  ln -sf /usr/include/stb /usr/include/tinyexr.h "$prefix/include/" # conda-forge lacks these two
+  ln -sf /usr/include/stb "$prefix/include/" # conda-forge lacks it
   tools=$prefix/bin/
   CXX=$prefix/bin/g++
 }

@@ -8,6 +8,8 @@ target_compile_definitions(test_support PUBLIC RAYTRACE_SOURCE_DIR="${PROJECT_SO
 add_compile_options(-O0)
 target_compile_options(test_support PRIVATE -O0)
 
+set(CMAKE_BUILD_RPATH "${built_modules}")
+
 set(seconds_for_a_hang 300)
 if(CMAKE_CROSSCOMPILING)
   set(seconds_for_a_hang 3000) # an emulator runs the tests

@@ -10,7 +10,6 @@ set(program "base scene formats/(input|particles|text) image render")
 set(table
   "base"
   "lanes"
-  "tinyexr"
   "scene               base"
   "image               base"
   "image/develop       base image"
@@ -20,7 +19,7 @@ set(table
   "formats/input       base"
   "formats/expression  base formats/input"
   "formats/ply         base formats/input"
-  "formats/bitmap      base formats/input tinyexr"
+  "formats/bitmap      base formats/input"
   "formats/mesh        ${reader} formats/(ply|bitmap)"
   "formats/particles/frame    ${reader} formats/expression"
   "formats/particles/lines    ${particles}/frame"
@@ -34,6 +33,10 @@ set(table
   "formats/text/statements    ${text}/(values|state)"
   "formats/text/interpreter   ${text}/(values|state|statements)"
   "formats/text/loading       ${text}/(values|state|statements|interpreter)"
+  "modules"
+  "modules/muparser    base formats/(input|expression)"
+  "modules/oidn        base image/denoise"
+  "modules/openexr     base formats/(input|bitmap) image/writers"
   "${kernel_parts}     base lanes ${kernel_parts}"
   "compile(/.*)?       base lanes scene kernel kernel/data compile(/.*)?"
   "render              base scene image kernel compile(/.*)?"
@@ -51,7 +54,7 @@ set(table
 function(check_includes path folder allowed)
   file(GLOB files "${ROOT}/${path}/*pp")
   foreach(file IN LISTS files)
-    file(STRINGS "${file}" lines REGEX "^#include ([\"<]raytrace/|\".*/|<tinyexr)")
+    file(STRINGS "${file}" lines REGEX "^#include ([\"<]raytrace/|\".*/)")
     foreach(line IN LISTS lines)
       if(line MATCHES "^#include .raytrace/([^\">]*)/")
         set(used "${CMAKE_MATCH_1}")
@@ -61,7 +64,7 @@ function(check_includes path folder allowed)
           message(SEND_ERROR "${file} is public, and may not use src/${used}")
         endif()
       else()
-        set(used tinyexr)
+        set(used .)
       endif()
       if(NOT used STREQUAL folder AND NOT used MATCHES "^(${allowed})$")
         message(SEND_ERROR "${file} may not use ${used}")

@@ -1,7 +1,7 @@
 # CPack runs this on the installed files before it packs them, to bring them in line with Debian's policy.
 cmake_policy(VERSION 3.22)
 
-# The program would load a library from the builder's folder, which on another machine may be anyone's.
+# The denoiser's module would load a library from the builder's folder, which on another machine may be anyone's.
 if(CPACK_RAYTRACE_HAS_DENOISER AND NOT CPACK_RAYTRACE_KEEP_DENOISER)
   message(FATAL_ERROR "This build loads the denoiser from a folder of this machine. Use scripts/package.sh, or "
     "run 'cpack -D CPACK_RAYTRACE_KEEP_DENOISER=ON' if every machine has it in that same place.")

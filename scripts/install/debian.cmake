@@ -10,13 +10,13 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "fast command-line renderer")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME raytrace)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS libmuparser2v5) # loaded at run time, where shlibdeps cannot see it
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "\
 It draws shapes, meshes, molecules and particle clouds, as a quick preview or
 by path tracing, from scenes that you type or that a script writes.")
 
 file(STRINGS scripts/packages.txt development_packages REGEX "-dev$")
 list(JOIN development_packages ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS)
+string(APPEND CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS ", raytrace (= ${PROJECT_VERSION})") # for the modules
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libraytrace-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION "\
@@ -26,7 +26,9 @@ a scene, render it and encode the image.")
 # For debian-staging.cmake.
 set(CPACK_RAYTRACE_SOURCE "${PROJECT_SOURCE_DIR}")
 set(CPACK_RAYTRACE_LIBRARIES ${development_packages})
-get_target_property(CPACK_RAYTRACE_HAS_DENOISER raytrace_image HAS_DENOISER)
+if(TARGET oidn_module)
+  set(CPACK_RAYTRACE_HAS_DENOISER TRUE)
+endif()
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/debian-staging.cmake")
 
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -14,4 +14,8 @@ target_link_libraries(
 add_executable(raytrace main/main.cpp)
 target_link_libraries(raytrace PRIVATE raytrace_cli)
 set_target_properties(raytrace PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# It finds its modules from where it lies, built or installed. A run path that CMake could rewrite on installing
+# would end in an empty entry, which stands for the current folder.
+file(RELATIVE_PATH to_modules "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/raytrace")
+set_target_properties(raytrace PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/modules;$ORIGIN/${to_modules}")
 install(TARGETS raytrace)

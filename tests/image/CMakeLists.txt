@@ -1,10 +1,9 @@
 find_package(Stb REQUIRED)
 find_package(ZLIB REQUIRED)
-raytrace_tests(image raytrace_image Stb::stb raytrace_tinyexr ZLIB::ZLIB)
+raytrace_tests(image raytrace_image Stb::stb OpenEXR::OpenEXR ZLIB::ZLIB)
 
-get_target_property(has_denoiser raytrace_image HAS_DENOISER)
 add_test(NAME denoise COMMAND image_tests "[denoiser]")
-if(NOT has_denoiser)
+if(NOT TARGET oidn_module)
   set_tests_properties(denoise PROPERTIES DISABLED TRUE)
   add_test(NAME denoise_refused COMMAND image_tests "[no-denoiser]")
 endif()

@@ -1,6 +1,9 @@
 #include "films.hpp"
 
-#include <tinyexr.h>
+#include <ImfFrameBuffer.h>
+#include <ImfHeader.h>
+#include <ImfInputFile.h>
+#include <ImfStdIO.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -41,19 +44,36 @@ Decoded decode_pfm(const FileBytes& file) {
   return image;
 }
 
+/// Always with alpha, which is 1 if the file has none.
+Decoded decode_exr(const FileBytes& bytes) {
+  Imf::StdISStream stream;
+  stream.str({bytes.begin(), bytes.end()});
+  Imf::InputFile file(stream);
+  const Imath::Box2i window = file.header().dataWindow();
+  Decoded image;
+  image.width = window.max.x + 1;
+  image.height = window.max.y + 1;
+  image.channels = 4;
+  image.values.resize(4 * image.width * image.height);
+  Imf::FrameBuffer slices;
+  for (int c = 0; c < 4; ++c) {
+    slices.insert(std::string(1, "RGBA"[c]),
+                  Imf::Slice::Make(Imf::FLOAT, &image.values[c], window, 16, 16 * image.width, 1, 1, 1));
+  }
+  file.setFrameBuffer(slices);
+  file.readPixels(0, window.max.y);
+  return image;
+}
+
 }  // namespace
 
 Decoded round_trip(const Film& film, const Output& output) {
   const FileBytes file = encode(film, output);
   if (output.format == ImageFormat::pfm) return decode_pfm(file);
+  if (output.format == ImageFormat::exr) return decode_exr(file);
   const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
   Decoded image;
-  if (output.format == ImageFormat::exr) {
-    float* rgba = nullptr;
-    REQUIRE(LoadEXRFromMemory(&rgba, &image.width, &image.height, bytes, file.size(), nullptr) == 0);
-    image.channels = 4;
-    take(rgba, image);
-  } else if (output.format == ImageFormat::hdr) {
+  if (output.format == ImageFormat::hdr) {
     take(stbi_loadf_from_memory(bytes, file.size(), &image.width, &image.height, &image.channels, 0), image);
   } else {
     take(stbi_load_from_memory(bytes, file.size(), &image.width, &image.height, &image.channels, 0), image);

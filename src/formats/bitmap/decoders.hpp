@@ -1,26 +1,23 @@
 // Each decoder throws Error with the cause alone; read_bitmap adds the path.
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "raytrace/base/bitmap.hpp"
 
 namespace raytrace {
 
-Bitmap decode_exr(std::string_view file);
-/// PNG, JPEG, TGA, BMP and Radiance HDR.
-Bitmap decode_with_stb(std::string_view file);
+Bitmap decode_exr(std::string_view file);  ///< in the module `openexr`
+Bitmap decode_jpeg(std::string_view file);
 
-/// Refuses what would make stb_image write past its tables, or work for minutes. Other faults are left to it.
-void check_jpeg_segments(std::string_view file);
+// These add what stb_image leaves out of its formats.
+Bitmap decode_bmp(std::string_view file);
+Bitmap decode_png(std::string_view file);
+Bitmap decode_radiance(std::string_view file);
+Bitmap decode_tga(std::string_view file);
 
-// These refuse a size before anything of that size is allocated.
-void check_bitmap_size(std::int64_t width, std::int64_t height);
-/// `fewest_bytes` is what the pixels would take at the format's best compression.
-void check_file_holds(std::string_view file, std::int64_t fewest_bytes);
-
-/// Deflate packs at most 258 bytes into two bits, and no other method here does better.
-constexpr std::int64_t best_compression = 1032;
+/// With an exponent, whole numbers become floats: shares of their largest value, raised to that power.
+Bitmap decode_with_stb(std::string_view file, std::optional<double> exponent = {});
 
 }  // namespace raytrace

@@ -11,6 +11,8 @@
 
 namespace raytrace {
 
+class ExpressionProgram;
+
 class ExpressionError : public Error {
  public:
   ExpressionError(const std::string& message, std::size_t at, std::string name = {})
@@ -42,8 +44,7 @@ class Expression {
   double evaluate() const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<ExpressionProgram> program_;
 };
 
 }  // namespace raytrace

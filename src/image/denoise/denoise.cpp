@@ -1,9 +1,12 @@
 #include "raytrace/image/denoise.hpp"
 
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 #include <limits>
 #include <vector>
 
+#include "base/module.hpp"
 #include "image/develop/layers.hpp"
 #include "image/develop/rows.hpp"
 #include "oidn.hpp"
@@ -13,6 +16,19 @@ namespace raytrace {
 namespace {
 
 constexpr std::array<Channel, 3> lit_channels{Channel::red, Channel::green, Channel::blue};
+
+void require_module() {
+#ifndef RAYTRACE_HAS_OIDN
+  throw Error(
+      "this build of raytrace has no denoiser; install Open Image Denoise 2 with "
+      "'scripts/install-denoiser.sh PREFIX', then build again with 'cmake -DOpenImageDenoise_ROOT=PREFIX'");
+#endif
+}
+
+void smooth(const NoisyImage& image) {
+  require_module();
+  RAYTRACE_IMPORT(oidn, run_oidn)(image, tbb::this_task_arena::max_concurrency());
+}
 
 /// The three channels from `first` on, as triples.
 BigVector<float> interleaved(const Film& film, Channel first, float low, float high) {
@@ -28,7 +44,7 @@ BigVector<float> interleaved(const Film& film, Channel first, float low, float h
 /// The layer goes in premultiplied, like its guides, so its edges look like any other smooth edge.
 void denoise_lit(Film& film, std::span<float> albedo, std::span<float> normal) {
   BigVector<float> color = interleaved(film, Channel::red, 0, std::numeric_limits<float>::max());
-  run_oidn({film.width(), film.height(), color, albedo, normal});
+  smooth({film.width(), film.height(), color, albedo, normal});
   std::vector<float> cover(film.width());
   for (int y = 0; y < film.height(); ++y) {
     read_lit_cover(film, y, cover);
@@ -82,7 +98,7 @@ void denoise_shadow(Film& film) {
     spread_behind(cover.subspan(row, width), shade);
     for (int x = 0; x < width; ++x) std::fill_n(&color[3 * (row + x)], 3, shade[x]);
   }
-  run_oidn({width, film.height(), color, albedo, normal});
+  smooth({width, film.height(), color, albedo, normal});
   for (std::size_t i = 0; i < cover.size(); ++i) {
     film.plane(Channel::catcher_open)[i] = 1;
     film.plane(Channel::catcher_blocked)[i] =
@@ -91,6 +107,11 @@ void denoise_shadow(Film& film) {
 }
 
 }  // namespace
+
+void require_denoiser() {
+  require_module();
+  RAYTRACE_IMPORT(oidn, check_oidn)(tbb::this_task_arena::max_concurrency());
+}
 
 void denoise(Film& film) {
   if (!film.has(Channel::albedo_red) || !film.has(Channel::normal_x)) {

@@ -1,4 +1,4 @@
-// Open Image Denoise, loaded on first use: linking it would slow the start of every run.
+// What the module `oidn` offers: Open Image Denoise.
 #pragma once
 
 #include <span>
@@ -14,7 +14,10 @@ struct NoisyImage {
   std::span<float> normal;
 };
 
-/// Denoises the colour in place. Throws as `require_denoiser` does, or if the library fails.
-void run_oidn(const NoisyImage& image);
+/// Throws Error if the library cannot run on this machine.
+void check_oidn(int threads);
+
+/// Denoises the colour in place. Throws Error if the library fails.
+void run_oidn(const NoisyImage& image, int threads);
 
 }  // namespace raytrace

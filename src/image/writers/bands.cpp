@@ -8,24 +8,19 @@
 
 namespace raytrace {
 
-std::vector<std::size_t> append_bands(FileBytes& file, int height, int band_rows, const BandEncoder& encode) {
+void append_bands(FileBytes& file, int height, int band_rows, const BandEncoder& encode) {
   int next_row = 0;
-  std::vector<std::size_t> starts;
   const auto take_band = [&](tbb::flow_control& control) {
     if (next_row >= height) control.stop();
     return std::exchange(next_row, next_row + band_rows);
   };
   const auto encode_band = [&](int first) { return encode(first, std::min(first + band_rows, height)); };
-  const auto append_band = [&](const FileBytes& band) {
-    starts.push_back(file.size());
-    append(file, band.data(), band.size());
-  };
+  const auto append_band = [&](const FileBytes& band) { append(file, band.data(), band.size()); };
   tbb::parallel_pipeline(
       2 * tbb::this_task_arena::max_concurrency(),
       tbb::make_filter<void, int>(tbb::filter_mode::serial_in_order, take_band) &
           tbb::make_filter<int, FileBytes>(tbb::filter_mode::parallel, encode_band) &
           tbb::make_filter<FileBytes, void>(tbb::filter_mode::serial_in_order, append_band));
-  return starts;
 }
 
 void append(FileBytes& file, const void* bytes, std::size_t count) {

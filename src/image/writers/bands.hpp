@@ -11,8 +11,8 @@ namespace raytrace {
 /// The bytes for the rows from `first` up to `last`. Several threads may call it at once.
 using BandEncoder = std::function<FileBytes(int first, int last)>;
 
-/// Encodes the bands in parallel, and appends them to the file from the top down. Returns where each starts.
-std::vector<std::size_t> append_bands(FileBytes& file, int height, int band_rows, const BandEncoder& encode);
+/// Encodes the bands in parallel, and appends them to the file from the top down.
+void append_bands(FileBytes& file, int height, int band_rows, const BandEncoder& encode);
 
 /// Unlike `insert`, this is one block copy whatever the vector's allocator.
 void append(FileBytes& file, const void* bytes, std::size_t count);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/module.hpp"
 #include "image/develop/passes.hpp"
 #include "raytrace/base/error.hpp"
 #include "writers.hpp"
@@ -51,7 +52,7 @@ FileBytes encode(const Film& film, const Output& output) {
     case ImageFormat::jpeg: return write_jpeg(rows);
     case ImageFormat::hdr: return write_hdr(rows);
     case ImageFormat::pfm: return write_pfm(rows);
-    case ImageFormat::exr: return write_exr(rows);
+    case ImageFormat::exr: return RAYTRACE_IMPORT(openexr, write_exr)(rows);
   }
   return write_png(rows);
 }

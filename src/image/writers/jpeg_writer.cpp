@@ -1,6 +1,4 @@
-// JPEG, through libjpeg-turbo. A restart marker clears the coder's state, so bands that are compressed as
-// pictures of their own join into one (ITU-T T.81, B.2.1). That is worth the splicing: a 4K picture took
-// 0.35 s through stb, and takes 0.13 s this way, in parallel bands.
+// JPEG, through libjpeg-turbo.
 #include <fmt/core.h>
 
 #include <array>
@@ -12,7 +10,6 @@
 #include <memory>
 #include <new>
 
-#include "bands.hpp"
 #include "quantize.hpp"
 #include "raytrace/base/error.hpp"
 #include "writers.hpp"
@@ -21,11 +18,6 @@ namespace raytrace {
 namespace {
 
 constexpr int quality = 95;
-/// Whole blocks of 8 rows. A restart interval has 16 bits, which hold this many of the widest picture.
-constexpr int band_rows = 64;
-
-constexpr char frame_header = '\xC0';
-constexpr char scan_header = '\xDA';
 
 [[noreturn]] void throw_error(j_common_ptr coder) {
   if (coder->err->msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
@@ -58,8 +50,10 @@ struct Sink : jpeg_destination_mgr {
   FileBytes bytes;
 };
 
-/// A whole JPEG file, with colour at full resolution and no restart inside it.
-FileBytes compress(std::uint8_t* pixels, int width, int height) {
+}  // namespace
+
+FileBytes write_jpeg(const RowSource& source) {
+  BigVector<std::uint8_t> pixels = quantize(source);
   jpeg_error_mgr errors{};
   jpeg_compress_struct coder{};
   coder.err = jpeg_std_error(&errors);
@@ -68,61 +62,21 @@ FileBytes compress(std::uint8_t* pixels, int width, int height) {
   jpeg_create_compress(&coder);
   Sink sink;
   coder.dest = &sink;
-  coder.image_width = width;
-  coder.image_height = height;
+  coder.image_width = source.width;
+  coder.image_height = source.height;
   coder.input_components = 3;
   coder.in_color_space = JCS_RGB;
   jpeg_set_defaults(&coder);
   jpeg_set_quality(&coder, quality, TRUE);
-  coder.comp_info[0].h_samp_factor = coder.comp_info[0].v_samp_factor = 1;
-  coder.restart_in_rows = band_rows / DCTSIZE;
+  coder.comp_info[0].h_samp_factor = coder.comp_info[0].v_samp_factor = 1;  // colour at full resolution
 
   jpeg_start_compress(&coder, TRUE);
-  for (int y = 0; y < height; ++y) {
-    JSAMPROW row = pixels + std::size_t{3} * width * y;
+  for (int y = 0; y < source.height; ++y) {
+    JSAMPROW row = &pixels[std::size_t{3} * source.width * y];
     jpeg_write_scanlines(&coder, &row, 1);
   }
   jpeg_finish_compress(&coder);
   return std::move(sink.bytes);
-}
-
-/// A segment is a marker of two bytes, and then a length that counts itself.
-std::size_t end_of_segment(const FileBytes& file, std::size_t start) {
-  return start + 2 + (static_cast<std::uint8_t>(file[start + 2]) << 8) +
-         static_cast<std::uint8_t>(file[start + 3]);
-}
-
-std::size_t find_segment(const FileBytes& file, char kind) {
-  std::size_t start = 2;
-  while (file.at(start + 1) != kind) start = end_of_segment(file, start);
-  return start;
-}
-
-/// The first band's header serves the whole picture, and the last band's end marker too.
-void fit_band_in(FileBytes& band, int first, int last, int height) {
-  if (last < height) band.back() = static_cast<char>(JPEG_RST0 + first / band_rows % 8);
-  if (first > 0) {
-    band.erase(band.begin(), band.begin() + end_of_segment(band, find_segment(band, scan_header)));
-    return;
-  }
-  const std::size_t height_field = find_segment(band, frame_header) + 5;
-  band[height_field] = static_cast<char>(height >> 8);
-  band[height_field + 1] = static_cast<char>(height);
-}
-
-}  // namespace
-
-FileBytes write_jpeg(const RowSource& source) {
-  const Quantizer quantizer(source);
-  FileBytes file;
-  append_bands(file, source.height, band_rows, [&](int first, int last) {
-    BigVector<std::uint8_t> pixels(quantizer.row_bytes() * (last - first));
-    quantizer.fill(first, last, pixels.data());
-    FileBytes band = compress(pixels.data(), source.width, last - first);
-    fit_band_in(band, first, last, source.height);
-    return band;
-  });
-  return file;
 }
 
 }  // namespace raytrace

@@ -6,7 +6,6 @@
 #include <new>
 #include <string_view>
 
-#include "base/parallel.hpp"
 #include "deflate.hpp"
 #include "quantize.hpp"
 #include "writers.hpp"
@@ -59,20 +58,6 @@ unsigned char* compress_block(const unsigned char* data, int size, int* compress
 #include <stb_image_write.h>
 
 namespace raytrace {
-namespace {
-
-BigVector<std::uint8_t> quantize(const RowSource& source) {
-  constexpr int band_rows = 48;
-  const Quantizer quantizer(source);
-  auto pixels = room_for<std::uint8_t>(quantizer.row_bytes() * source.height);
-  const auto fill = [&](int first, int last) {
-    quantizer.fill(first, last, &pixels[first * quantizer.row_bytes()]);
-  };
-  in_parallel(source.height, fill, band_rows);
-  return pixels;
-}
-
-}  // namespace
 
 FileBytes write_png(const RowSource& source) {
   // The setting is a global, so it is written once, before any thread reads it. Trying all five filters

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
+
 namespace raytrace {
 namespace {
 
@@ -67,36 +69,52 @@ RAYTRACE_WIDE_LOOPS void interleave(const std::uint8_t* codes, std::size_t width
   }
 }
 
-}  // namespace
+constexpr int dither_period = 4;
+/// What to add to a level before rounding it down.
+using Dither = std::array<std::vector<float>, dither_period>;
 
-Quantizer::Quantizer(const RowSource& source) : source_(source) {
+Dither dither_for(const RowSource& source) {
+  Dither dither;
   // Bayer's matrix repeats, so it compresses well.
   constexpr int order[dither_period][dither_period] = {
       {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
   for (int y = 0; y < dither_period; ++y) {
-    dither_[y].resize(source.width, 0.5F);
+    dither[y].resize(source.width, 0.5F);
     if (!source.is_color) continue;
-    for (int x = 0; x < source.width; ++x) dither_[y][x] = (order[y][x % dither_period] + 0.5F) / 16;
+    for (int x = 0; x < source.width; ++x) dither[y][x] = (order[y][x % dither_period] + 0.5F) / 16;
   }
+  return dither;
 }
 
-void Quantizer::fill(int first, int last, std::uint8_t* pixels) const {
-  const int width = source_.width;
+/// It works out one row more than it writes.
+void quantize_rows(const RowSource& source, const Dither& dither, int first, int last, std::uint8_t* pixels) {
+  const int width = source.width;
   Row row(width);
   Levels levels;
   Levels above;
-  std::vector<std::uint8_t> codes(row_bytes());
+  std::vector<std::uint8_t> codes(std::size_t{1} * width * source.channels());
   // The top row has none above it, and takes the one below.
-  read_levels(source_, first > 0 ? first - 1 : std::min(1, source_.height - 1), row, above);
+  read_levels(source, first > 0 ? first - 1 : std::min(1, source.height - 1), row, above);
   for (int y = first; y < last; ++y) {
-    read_levels(source_, y, row, levels);
-    for (int c = 0; c < source_.channels(); ++c) {
-      round_levels(levels[c].data(), above[c].data(), dither_[y % dither_period].data(), width,
+    read_levels(source, y, row, levels);
+    for (int c = 0; c < source.channels(); ++c) {
+      round_levels(levels[c].data(), above[c].data(), dither[y % dither_period].data(), width,
                    &codes[c * width]);
     }
-    interleave(codes.data(), width, source_.has_alpha, pixels + (y - first) * row_bytes());
+    interleave(codes.data(), width, source.has_alpha, pixels + y * codes.size());
     std::swap(levels, above);
   }
+}
+
+}  // namespace
+
+BigVector<std::uint8_t> quantize(const RowSource& source) {
+  constexpr int band_rows = 48;
+  const Dither dither = dither_for(source);
+  auto pixels = room_for<std::uint8_t>(std::size_t{1} * source.width * source.height * source.channels());
+  const auto fill = [&](int first, int last) { quantize_rows(source, dither, first, last, pixels.data()); };
+  in_parallel(source.height, fill, band_rows);
+  return pixels;
 }
 
 }  // namespace raytrace

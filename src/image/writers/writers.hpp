@@ -10,6 +10,6 @@ FileBytes write_png(const RowSource& source);
 FileBytes write_jpeg(const RowSource& source);
 FileBytes write_hdr(const RowSource& source);
 FileBytes write_pfm(const RowSource& source);
-FileBytes write_exr(const RowSource& source);
+FileBytes write_exr(const RowSource& source);  ///< in the module `openexr`
 
 }  // namespace raytrace

@@ -1,25 +1,13 @@
 // The files are put together here from their specifications.
 #include <limits>
 
-#include "formats/bitmap/read_bitmap.hpp"
-#include "mesh_support.hpp"
+#include "bitmap_support.hpp"
 
 using namespace raytrace;
 using namespace raytrace::testing;
 using namespace std::string_literals;
 
 namespace {
-
-using Bytes = std::vector<std::uint8_t>;
-
-Bitmap bitmap_of(std::string_view file) {
-  const ScratchFolder folder;
-  return read_bitmap(folder.write("picture", file));
-}
-
-std::string bitmap_error(std::string_view file) {
-  return error_of([&] { bitmap_of(file); });
-}
 
 /// The checksum is left at zero: stb_image does not look at it.
 std::string png_chunk(const char* name, const std::string& data) {
@@ -53,6 +41,21 @@ std::string jpeg() {
 /// Eight pixels of (4, 2, 0), as one run in each of the four channels.
 const std::string radiance =
     "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 8\n\2\2\0\x08\x88\x80\x88\x40\x88\0\x88\x83"s;
+
+/// Two lines of three pixels, which count from 1 to 6.
+std::string counting_radiance(const std::string& variables, const std::string& resolution = "-Y 2 +X 3") {
+  std::string file = "#?RADIANCE\n" + variables + "\n" + resolution + "\n";
+  for (char i = 1; i <= 6; ++i) file += std::string(3, static_cast<char>(16 * i)) + '\x84';
+  return file;
+}
+
+/// The palette's colours have a red of 10, 20, 30 and so on.
+std::string bmp(int width, int height, std::uint16_t bits, int compression, const std::string& pixels) {
+  std::string palette;
+  for (int i = 0; i < std::min(1 << bits, 4); ++i) palette += bytes_of({(i + 1) * 10 << 16});
+  return "BM" + bytes_of({0, 0, 54 + static_cast<int>(palette.size()), 40, width, height}) +
+         bytes_of<std::uint16_t>({1, bits}) + bytes_of({compression, 0, 0, 0, 0, 0}) + palette + pixels;
+}
 
 std::string exr_attribute(const char* name, const char* type, const std::string& value) {
   return name + "\0"s + type + '\0' + bytes_of({static_cast<int>(value.size())}) + value;
@@ -99,6 +102,70 @@ TEST_CASE("JPEG becomes bytes, and Radiance HDR floats") {
   CHECK(sky.floats[22] == Approx(2).epsilon(0.01));
 }
 
+TEST_CASE("A PNG's gamma counts unless it stands for sRGB") {
+  const auto gamma = [](int value) { return png_chunk("gAMA", bytes_of({value}, std::endian::big)); };
+  check_near(bitmap_of(png(1, 8, 2, "\0\x33\xFF"s, gamma(100'000))).floats, {0, 0.2F, 1}, 1e-6F);
+  check_near(bitmap_of(png(1, 8, 0, "\x33", gamma(50'000))).floats, Floats(3, 0.04F), 1e-6F);
+  check_near(bitmap_of(png(1, 16, 0, "\0\x40"s, gamma(100'000))).floats, Floats(3, 64 / 65'535.0F), 1e-6F);
+  for (const auto& chunks :
+       {gamma(45'455), gamma(45'000), gamma(0), gamma(100'000) + png_chunk("sRGB", "\1")}) {
+    CHECK(bitmap_of(png(1, 8, 0, "\7", chunks)).bytes == Bytes{7, 7, 7});
+  }
+}
+
+TEST_CASE("Radiance HDR is read in all eight orientations") {
+  const std::pair<const char*, Floats> cases[] = {
+      {"-Y 2 +X 3", {1, 2, 3, 4, 5, 6}}, {"-Y 2 -X 3", {3, 2, 1, 6, 5, 4}}, {"+Y 2 +X 3", {4, 5, 6, 1, 2, 3}},
+      {"+Y 2 -X 3", {6, 5, 4, 3, 2, 1}}, {"+X 2 -Y 3", {1, 4, 2, 5, 3, 6}}, {"-X 2 -Y 3", {4, 1, 5, 2, 6, 3}},
+      {"+X 2 +Y 3", {3, 6, 2, 5, 1, 4}}, {"-X 2 +Y 3", {6, 3, 5, 2, 4, 1}}};
+  for (const auto& [resolution, expected] : cases) {
+    INFO(resolution);
+    const Bitmap bitmap = bitmap_of(counting_radiance("", resolution));
+    CHECK(bitmap.width == (resolution[1] == 'Y' ? 3 : 2));
+    CHECK(reds(bitmap.floats) == expected);
+  }
+  check_holds(bitmap_error(counting_radiance("", "-Y 2 +Y 3")), "no size");
+}
+
+TEST_CASE("Radiance HDR is divided by all its exposures and colour corrections") {
+  const auto first_pixel = [](const std::string& variables) {
+    const Floats values = bitmap_of(counting_radiance(variables)).floats;
+    return Floats(values.begin(), values.begin() + 3);
+  };
+  CHECK(first_pixel("EXPOSURE=4\n") == Floats(3, 0.25F));
+  CHECK(first_pixel("EXPOSURE= 4.0e+00\n# EXPOSURE=9\nEXPOSURE=.5\nCOLORCORR=1 2 4\n") ==
+        Floats{0.5F, 0.25F, 0.125F});
+  check_holds(bitmap_error(counting_radiance("EXPOSURE=0\n")), "EXPOSURE");
+  check_holds(bitmap_error(counting_radiance("FORMAT=32-bit_rle_xyze\n")), "XYZE");
+}
+
+TEST_CASE("A TGA file may start at any corner") {
+  const auto from = [](int corner) {
+    const std::uint16_t grey = 3;
+    const auto depth = static_cast<std::uint16_t>(8 | corner << 12);
+    return reds(bitmap_of(bytes_of<std::uint16_t>({0, grey, 0, 0, 0, 0, 2, 2, depth}) + "\1\2\3\4").bytes);
+  };
+  CHECK(from(0) == Bytes{3, 4, 1, 2});
+  CHECK(from(1) == Bytes{4, 3, 2, 1});
+  CHECK(from(2) == Bytes{1, 2, 3, 4});
+  CHECK(from(3) == Bytes{2, 1, 4, 3});
+}
+
+TEST_CASE("A BMP file with a palette is read in each depth, plain or in runs") {
+  const auto shown = [](const std::string& file) { return reds(bitmap_of(file).bytes); };
+  CHECK(shown(bmp(2, 2, 8, 0, "\0\1..\2\3.."s)) == Bytes{30, 40, 10, 20});
+  CHECK(shown(bmp(2, -2, 4, 0, "\x01...\x23..."s)) == Bytes{10, 20, 30, 40});
+  CHECK(shown(bmp(3, 1, 1, 0, "\xA0..."s)) == Bytes{20, 10, 20});
+  // Three pixels as they are and a run of one; a new row; one step to the right, and a run that is too long.
+  CHECK(shown(bmp(4, 2, 8, 1, "\0\3\0\1\2.\1\3\0\0\0\2\1\0\5\1\0\1"s)) ==
+        Bytes{0, 20, 20, 20, 10, 20, 30, 40});
+  CHECK(shown(bmp(6, 1, 4, 2, "\3\x12\0\3\x30\x10\0\1"s)) == Bytes{20, 30, 20, 40, 10, 20});
+  const std::string os2 =
+      "BM" + bytes_of({0, 0, 32, 12}) + bytes_of<std::uint16_t>({2, 1, 1, 1}) + "\1\2\3\4\5\6\x80...";
+  CHECK(bitmap_of(os2).bytes == Bytes{6, 5, 4, 3, 2, 1});
+  check_holds(bitmap_error(bmp(1, 1, 8, 0, "\4...")), "not in its palette");
+}
+
 TEST_CASE("OpenEXR has its top row first in either line order, and no negative values or NaNs") {
   for (const char bottom_first : {0, 1}) {
     CHECK(bitmap_of(exr(0, bottom_first)).floats == std::vector<float>{1, 2, 3, 0, 0, 5});
@@ -106,7 +173,8 @@ TEST_CASE("OpenEXR has its top row first in either line order, and no negative v
 }
 
 TEST_CASE("An image is refused wherever it is cut off") {
-  for (const auto& file : {png(1, 8, 2, "\1\2\3"), jpeg(), radiance, tga_row(std::string(300, 'x')), exr()}) {
+  for (const auto& file : {png(1, 8, 2, "\1\2\3"), jpeg(), radiance, tga_row(std::string(300, 'x')), exr(),
+                           bmp(1, 1, 8, 0, "\1..."), bmp(1, 1, 8, 1, "\1\1\0\1"s)}) {
     for (std::size_t length = 0; length < file.size(); ++length) {
       CAPTURE(file.size(), length);
       check_holds(bitmap_error(file.substr(0, length)), "picture': ");
@@ -115,8 +183,6 @@ TEST_CASE("An image is refused wherever it is cut off") {
 }
 
 TEST_CASE("An image that cannot be read names the cause") {
-  constexpr char dwa = 8;
-  check_holds(bitmap_error(exr(dwa)), "ZIP or PIZ");
   check_holds(bitmap_error(exr(0, 0, 1'000'000)), "past the limit");
   check_holds(bitmap_error(png(1'000'000, 8, 2, "")), "past the limit");
   check_holds(bitmap_error("<html>Not found</html>"), "not a PNG");
@@ -129,29 +195,20 @@ TEST_CASE("A damaged image cannot make the decoders overrun their tables or take
   const std::string overfull = jpeg_segment('\xC4', '\0' + std::string(16, '\xFF'));
   check_holds(bitmap_error("\xFF\xD8" + overfull + jpeg().substr(2)), "Huffman table");
   check_holds(bitmap_error(start + overfull + end), "Huffman table");
-  std::string scans = start;
-  for (int i = 0; i < 200; ++i) scans += jpeg_segment('\xDA', "\1\1\0\0\x3F\0"s);
-  check_holds(bitmap_error(scans + end), "too many scans");
 
   std::string huge = jpeg();
   huge.replace(huge.find("\xFF\xC0") + 5, 4, "\x20\0\x20\0"s);
   check_holds(bitmap_error(huge), "too short for its size");
-  check_holds(bitmap_error(exr(3, 0, 32'000)), "too short for its size");
+  check_holds(bitmap_error(exr(3, 0, 32'000)), "cut off or damaged");
   const std::string long_chunk = bytes_of({1 << 29}, std::endian::big) + "IDAT";
   check_holds(bitmap_error(png(1, 8, 2, "\1\2\3", long_chunk)), "more than its pixels");
 }
 
-TEST_CASE("An OpenEXR file is refused if its blocks or attributes are not what they claim") {
+TEST_CASE("An OpenEXR file is refused if its blocks are not what they claim") {
   const auto with = [](std::string file, std::size_t from_end, int value) {
     return file.replace(file.size() - from_end, 4, bytes_of({value}));
   };
   constexpr char piz = 4;
-  std::string short_tiles = exr().insert(8, exr_attribute("tiles", "tiledesc", "12345678"));
-  short_tiles[5] = 2;                                       // the flag for tiles
-  for (const auto& file : {with(exr(), 20, 0),              // the second row claims to be the first
-                           with(exr(), 16, 4),              // or is too short
-                           with(exr(piz), 32, 0x1FFF0000),  // a bitmap longer than its block
-                           short_tiles}) {
-    check_holds(bitmap_error(file), "cut off or damaged");
-  }
+  check_holds(bitmap_error(with(exr(), 20, 0)), "damaged");  // the second row claims to be the first
+  check_holds(bitmap_error(with(exr(piz), 32, 0x1FFF0000)), "damaged");  // a bitmap longer than its block
 }

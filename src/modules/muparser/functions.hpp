@@ -1,11 +1,11 @@
 #pragma once
 
+#include <muParserDLL.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "muparser.hpp"
 
 namespace raytrace {
 

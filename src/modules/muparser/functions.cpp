@@ -99,18 +99,18 @@ struct Definer {
   const char* name;
 
   void operator()(std::monostate /*built_in*/) const {}
-  void operator()(muFun1_t body) const { MUPARSER(mupDefineFun1)(parser, name, body, may_fold); }
-  void operator()(muFun2_t body) const { MUPARSER(mupDefineFun2)(parser, name, body, may_fold); }
-  void operator()(muFun3_t body) const { MUPARSER(mupDefineFun3)(parser, name, body, may_fold); }
-  void operator()(muMultFun_t body) const { MUPARSER(mupDefineMultFun)(parser, name, body, may_fold); }
+  void operator()(muFun1_t body) const { mupDefineFun1(parser, name, body, may_fold); }
+  void operator()(muFun2_t body) const { mupDefineFun2(parser, name, body, may_fold); }
+  void operator()(muFun3_t body) const { mupDefineFun3(parser, name, body, may_fold); }
+  void operator()(muMultFun_t body) const { mupDefineMultFun(parser, name, body, may_fold); }
 };
 
 }  // namespace
 
 void define_operators(muParserHandle_t parser) {
-  MUPARSER(mupDefineOprt)(parser, "%", modulo, mu::prMUL_DIV, muOPRT_ASCT_LEFT, may_fold);
+  mupDefineOprt(parser, "%", modulo, mu::prMUL_DIV, muOPRT_ASCT_LEFT, may_fold);
   const auto negate_right = [](double /*left*/, double right) { return negation(right); };
-  MUPARSER(mupDefineOprt)(parser, "~", negate_right, mu::prPOW + 1, muOPRT_ASCT_RIGHT, may_fold);
+  mupDefineOprt(parser, "~", negate_right, mu::prPOW + 1, muOPRT_ASCT_RIGHT, may_fold);
 }
 
 std::vector<std::string_view> function_names(bool with_random) {
@@ -126,10 +126,10 @@ std::string define_function(muParserHandle_t parser, const std::string& name, bo
     std::visit(Definer{parser, name.c_str()}, known->body);
   } else if (has_arguments || name == "gauss") {
     const auto body = name == "gauss" ? draw_normal : draw_between;
-    MUPARSER(mupDefineFunUserData2)(parser, name.c_str(), body, random_state, may_fold);
+    mupDefineFunUserData2(parser, name.c_str(), body, random_state, may_fold);
   } else {
     // muparser gives a name one number of arguments.
-    MUPARSER(mupDefineFunUserData0)(parser, "draw", draw, random_state, may_fold);
+    mupDefineFunUserData0(parser, "draw", draw, random_state, may_fold);
     return "draw";
   }
   return name;

@@ -108,7 +108,7 @@ struct Translator {
   /// Without `=`, muparser never writes to a variable.
   void put_variable(const double* value, std::size_t at) {
     const std::string alias = fmt::format("v{}", at);
-    MUPARSER(mupDefineVar)(parser, alias.c_str(), const_cast<double*>(value));
+    mupDefineVar(parser, alias.c_str(), const_cast<double*>(value));
     put(alias + ' ', at);
   }
 

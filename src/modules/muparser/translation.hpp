@@ -1,11 +1,12 @@
 // From our dialect to muparser's.
 #pragma once
 
+#include <muParserDLL.h>
+
 #include <deque>
 #include <vector>
 
-#include "expression.hpp"
-#include "muparser.hpp"
+#include "formats/expression/expression.hpp"
 
 namespace raytrace {
 
