@@ -237,6 +237,24 @@ class Shards(ProgramTest):
             self.call(f"s.txt --shard 2/3 -o q.part {options}")
             self.refused("--merge p1.part q.part p3.part -o a.png", 1, "different scenes or options")
 
+    def test_parts_that_differ_in_their_finish_need_the_merge_to_decide(self):
+        self.call("ball.txt --shard 1/2 -o 1.part --tonemap filmic")
+        self.call("ball.txt --shard 2/2 -o 2.part")
+        self.call("ball.txt --shard 2/2 -o bright.part --tonemap filmic --exposure 1")
+        self.call("ball.txt --tonemap neutral")
+        for parts in ("1.part 2.part", "2.part 1.part"):
+            self.refused(f"--merge {parts} -o a.png", 1, "differ in --tonemap")
+            self.call(f"--merge {parts} -o a.png --tonemap neutral")
+            self.assert_same_files("a.png", "ball.png")
+        for parts in ("1.part bright.part", "bright.part 1.part"):
+            self.refused(f"--merge {parts} -o a.png", 1, "exposures differ")
+
+    def test_parts_that_differ_in_denoising_need_it_too(self):
+        self.call("ball.txt --shard 1/2 -o 1.part --denoise")
+        self.call("ball.txt --shard 2/2 -o 2.part --pass depth=unused.pfm")
+        for parts in ("1.part 2.part", "2.part 1.part"):
+            self.refused(f"--merge {parts} -o a.png", 1, "differ in --denoise")
+
     def test_any_damage_is_found(self):
         self.call("ball.txt --size 8x8 --shard 1/1 -o a.part")
         whole = self.read("a.part")

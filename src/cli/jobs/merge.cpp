@@ -13,10 +13,19 @@
 namespace raytrace::cli {
 namespace {
 
+/// The option on which two parts disagree, unless the merge has its own. The fingerprint vouches for the rest
+/// of their finish, since that changes the samples.
+std::optional<std::string_view> disputed_option(const Finish& a, const Finish& b, const Options& options) {
+  if (a.tone_map != b.tone_map && !options.tone_map) return "--tonemap";
+  if (a.denoise != b.denoise && !options.denoise) return "--denoise";
+  return std::nullopt;
+}
+
 /// A film that fills up, one part at a time.
 class Assembly {
  public:
-  Assembly(const Snapshot& first, const std::string& name) : film(first.blank_film()), label(first.label()) {
+  Assembly(const Options& options, const Snapshot& first, const std::string& name)
+      : film(first.blank_film()), label(first.label()), options_(options) {
     add(first, name);
   }
 
@@ -25,8 +34,14 @@ class Assembly {
     if (own.kind != SnapshotLabel::Kind::part)
       throw Error(fmt::format("'{}' is a checkpoint, not a part", name));
     if (own.fingerprint != label.fingerprint || !part.fits(film)) {
+      const bool is_exposure = own.finish.exposure != label.finish.exposure;
       throw Error(
-          fmt::format("'{}' and '{}' come from different scenes or options", names_.at(label.shard), name));
+          fmt::format("'{}' and '{}' come from different scenes or options{}", names_.at(label.shard), name,
+                      is_exposure ? "; their exposures differ, and exposure steers the sampling" : ""));
+    }
+    if (const auto option = disputed_option(label.finish, own.finish, options_)) {
+      throw Error(fmt::format("'{}' and '{}' differ in {}; give the merge its own", names_.at(label.shard),
+                              name, *option));
     }
     if (own.shard_count != label.shard_count) {
       throw Error(fmt::format("'{}' is one of {} parts, but '{}' is one of {}", names_.at(label.shard),
@@ -55,6 +70,7 @@ class Assembly {
   const SnapshotLabel label;  ///< of the first part
 
  private:
+  const Options& options_;
   std::map<int, std::string> names_;
 };
 
@@ -76,7 +92,7 @@ Finish finish_for(const Assembly& assembly, const Options& options) {
 
 void join(const Options& options, const Job& job, Outcome& outcome) {
   const Stopwatch watch;
-  Assembly assembly(read_part(options.inputs.front()), options.inputs.front());
+  Assembly assembly(options, read_part(options.inputs.front()), options.inputs.front());
   for (const auto& name : std::span(options.inputs).subspan(1)) assembly.add(read_part(name), name);
   assembly.require_all();
   outcome.size = {assembly.film.width(), assembly.film.height()};
