@@ -10,6 +10,7 @@ from harness import BALL
 
 CORNERS = ["1 0 0", "-1 0 0", "0 1 0", "0 -1 0", "0 0 1", "0 0 -1"]
 FACES = [(0, 2, 4), (2, 1, 4), (1, 3, 4), (3, 0, 4), (2, 0, 5), (1, 2, 5), (3, 1, 5), (0, 3, 5)]
+TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n"
 COIL = [(round(2 * math.cos(i), 3), round(2 * math.sin(i), 3), i / 2 - 3) for i in range(12)]
 
 

@@ -6,6 +6,7 @@ import random
 import numpy as np
 
 from harness import BALL, CAMERA, MOVING, STAGE, ProgramTest, cpu_seconds, glow
+from samples import TRIANGLE, stripes
 
 # With no camera, and a lamp that fades. Only the small ball's position and the light change.
 DRIFTING = """image size 48 32 samples 2
@@ -167,6 +168,27 @@ class Watching(ProgramTest):
         self.write("part.txt", glow(0.25))
         wait_for(0.25)
         self.assertEqual(self.names(), ["ball.txt", "log", "part.txt", "s.pfm", "s.txt"])
+
+    def test_it_sees_a_meshes_missing_files_appear_and_faulty_ones_mended(self):
+        self.write("t.obj", "mtllib t.mtl\nusemtl wood\n" + TRIANGLE)
+        log = self.write("log", "")
+        with open(log, "wb") as stream:
+            process = self.start("t.obj --watch --size 8x8 -o a.png", stderr=stream)
+
+        def put(name, content, after):
+            self.wait_until(lambda: after in log.read_bytes(), process)
+            os.renames(self.write("new", content), self.folder / name)
+
+        put("t.mtl", "newmtl steel\n", after=b"cannot read 't.mtl'")
+        put("t.mtl", "newmtl wood\nmap_Kd C:\\work\\Maps\\OAK.png\n", after=b"defines the material 'wood'")
+        put("maps/oak.png", "no picture", after=b"OAK.png': there is no such file")
+        put("maps/oak.png", stripes(), after=b"maps/oak.png")
+        self.wait_until(lambda: "a.png" in self.names(), process)
+
+        first = self.read("a.png")
+        self.call("ball.txt -o ball.png")
+        put("work/Maps/OAK.png", self.read("ball.png"), after=b"")  # a nearer match wins
+        self.wait_until(lambda: self.read("a.png") != first, process)
 
     def test_it_does_not_overwrite_a_picture_that_becomes_an_input(self):
         self.write("ball.png", "old")

@@ -29,7 +29,7 @@ void load(const std::string& text, LoadOptions options) {
 /// Files of an odd length are smoothed.
 void load_mesh(const char* name, std::string_view bytes) {
   const auto angle = bytes.size() % 2 == 1 ? std::optional(60.0) : std::nullopt;
-  check(read_mesh(sandbox().write(name, bytes), {.crease_angle = angle}).mesh);
+  check(read_mesh(sandbox().write(name, bytes), {.crease_angle = angle}));
 }
 
 std::string read_by_lines(Input input) {

@@ -103,6 +103,8 @@ std::string expand(std::string_view pattern, const std::string& input, std::opti
   return name;
 }
 
+std::string preview_name(const std::string& output) { return output + ".partial.png"; }
+
 std::string with_percent_signs_doubled(std::string_view text) {
   std::string doubled;
   for (const char letter : text) doubled.append(letter == '%' ? 2 : 1, letter);

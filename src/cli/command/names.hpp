@@ -25,6 +25,9 @@ ImageFormat format_for(const std::string& name, std::optional<ImageFormat> given
 /// Puts the input's name for `{name}`. With a frame, `%d`, `%0Nd` and `%%` have a meaning too.
 std::string expand(std::string_view pattern, const std::string& input, std::optional<int> frame);
 
+/// Where an interrupted render leaves its picture so far.
+std::string preview_name(const std::string& output);
+
 /// Text that `expand` gives back as it is, though there is a frame.
 std::string with_percent_signs_doubled(std::string_view text);
 

@@ -10,6 +10,7 @@
 #include "cli/system/destination.hpp"
 #include "cli/system/failure.hpp"
 #include "cli/system/output_file.hpp"
+#include "names.hpp"
 #include "raytrace/image/denoise.hpp"
 #include "raytrace/image/encode.hpp"
 
@@ -89,7 +90,7 @@ void make_folders(const Plan& plan) {
 
 }  // namespace
 
-Preflight::Preflight(const Options& options, const Plan& plan) : plan_(&plan) {
+Preflight::Preflight(const Options& options, const Plan& plan) {
   if (options.check) return;
   check_features(options, plan[0].picture());
   make_folders(plan);
@@ -104,24 +105,27 @@ Preflight::Preflight(const Options& options, const Plan& plan) : plan_(&plan) {
       check_stream(destination, options);
       if (!skipped) check_writable(destination, proven_folders);
       claims.add(destination, job.scene, role);
-      if (skipped || destination.stamp.kind != FileStamp::Kind::file) continue;
-      existing_[destination.stamp.id] = index;
-      overwrites_files_ |= plan.takes(index);
+      if (!skipped) note_output(job.targets[role].name, destination.stamp, plan.takes(index));
     }
+    const std::string preview = preview_name(job.picture().name);
+    if (!skipped) note_output(preview, stamp_of(preview), plan.takes(index));
   }
   for (const auto& input : options.inputs) {
     protect(input, input == standard_stream ? stamp_of(STDIN_FILENO) : stamp_of(input));
   }
 }
 
+void Preflight::note_output(const std::string& name, const FileStamp& stamp, bool is_ours) {
+  if (stamp.kind != FileStamp::Kind::file) return;
+  existing_[stamp.id] = name;
+  overwrites_files_ |= is_ours;
+}
+
 void Preflight::protect(const std::filesystem::path& input, const FileStamp& stamp) const {
   const auto found = existing_.find(stamp.id);
   if (found == existing_.end()) return;
   // Once an output has been replaced, a new file may get its number.
-  const auto is_input = [&](const Target& target) {
-    return find_destination(target.name).stamp.id == stamp.id;
-  };
-  if (std::ranges::any_of((*plan_)[found->second].targets, is_input)) {
+  if (find_destination(found->second).stamp.id == stamp.id) {
     throw UsageError(
         fmt::format("an output would overwrite the input '{}'; choose another name with -o", input.string()));
   }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <string>
 
 #include "base/file_stamp.hpp"
 #include "plan.hpp"
@@ -22,8 +23,9 @@ class Preflight {
   bool overwrites_files() const { return overwrites_files_; }
 
  private:
-  const Plan* plan_;
-  std::map<FileId, std::size_t> existing_;  ///< the files that outputs name, each with its job
+  void note_output(const std::string& name, const FileStamp& stamp, bool is_ours);
+
+  std::map<FileId, std::string> existing_;  ///< the files that would be replaced, each with the output's name
   bool overwrites_files_ = false;
 };
 

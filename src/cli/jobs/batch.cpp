@@ -36,10 +36,18 @@ Batch::Batch(const Options& options, const Plan& plan, Console& console, Loader:
       preflight_(options, plan),
       loader_(options, [this, listener = std::move(listener)](std::size_t scene, const Sources& sources) {
         if (listener) listener(scene, sources);
-        for (const auto& [path, stamp] : sources.files()) preflight_.protect(path, stamp);
+        protect_inputs(scene, sources);
       }) {
   if (options.inputs.size() > 1) survey_scenes();
   if (plan.frames() > 1 && preflight_.overwrites_files()) survey_frames();
+}
+
+/// Following names takes a second look at each file, so it is done only when some file is at stake.
+void Batch::protect_inputs(std::size_t scene, const Sources& sources) {
+  for (const auto& [path, stamp] : sources.files()) preflight_.protect(path, stamp);
+  if (!preflight_.overwrites_files()) return;
+  for (const auto& [path, stamp] : named_files_.follow(scene, sources, loader_.held_text(scene)))
+    preflight_.protect(path, stamp);
 }
 
 /// A later scene may read what an earlier one would overwrite, or be the only one to use a `-D`. Only
@@ -169,6 +177,7 @@ Batch::WorkPointer Batch::run_wave(WorkPointer first, Reporter& reporter) {
 void Batch::refresh() {
   abandoned_ = false;
   loader_.forget_anchor();
+  named_files_ = {};
   preflight_ = Preflight(options_, plan_);
 }
 

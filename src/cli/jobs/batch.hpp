@@ -6,6 +6,7 @@
 
 #include "cli/command/preflight.hpp"
 #include "cli/loading/loader.hpp"
+#include "cli/loading/named_files.hpp"
 #include "cli/report/console.hpp"
 #include "cli/report/reporter.hpp"
 #include "deliver.hpp"
@@ -29,6 +30,7 @@ class Batch {
   struct Work;
   using WorkPointer = std::shared_ptr<Work>;
 
+  void protect_inputs(std::size_t scene, const Sources& sources);
   void survey_scenes();
   void survey_frames();
   void refuse_unused_definitions() const;
@@ -44,6 +46,7 @@ class Batch {
   const Plan& plan_;
   Console& console_;
   Preflight preflight_;
+  NamedFiles named_files_;
   Loader loader_;
   Streams streams_;
 

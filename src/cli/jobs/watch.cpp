@@ -6,6 +6,7 @@
 #include <set>
 #include <thread>
 
+#include "base/letter_case.hpp"
 #include "batch.hpp"
 #include "cli/system/signals.hpp"
 
@@ -15,12 +16,35 @@ namespace {
 /// Asking for files' times works on network file systems, and however an editor saves.
 void wait_a_moment() { std::this_thread::sleep_for(std::chrono::milliseconds(50)); }
 
-/// The files of each scene, as they were when it was last loaded. Threads may share one.
+/// One scene's files, as they were when it was last loaded.
+class SceneFiles {
+ public:
+  void add(const Sources& sources) {
+    sources_.absorb(sources);
+    for (const auto& [path, stamp] : sources.files()) {
+      if (stamp.kind == FileStamp::Kind::missing && !missing_.contains(path))
+        missing_[path] = in_any_case({}, path);
+    }
+  }
+
+  bool have_changed() const {
+    const auto is_respelt = [](const auto& file) { return in_any_case({}, file.first) != file.second; };
+    return sources_.have_changed() || std::ranges::any_of(missing_, is_respelt);
+  }
+
+ private:
+  Sources sources_;
+  /// A mesh's side file may turn up in another letter case. Each path is kept with what it came to at the
+  /// load.
+  std::map<std::filesystem::path, std::filesystem::path> missing_;
+};
+
+/// The files of each scene. Threads may share one.
 class Watched {
  public:
   void add(std::size_t scene, const Sources& sources) {
     const std::lock_guard lock(mutex_);
-    scenes_[scene].absorb(sources);
+    scenes_[scene].add(sources);
   }
 
   bool any_changed() {
@@ -31,15 +55,15 @@ class Watched {
   /// Forgets the scenes that have changed, and adds them to `stale`.
   void take_changed(std::set<std::size_t>& stale) {
     const std::lock_guard lock(mutex_);
-    for (const auto& [scene, sources] : scenes_) {
-      if (sources.have_changed()) stale.insert(scene);
+    for (const auto& [scene, files] : scenes_) {
+      if (files.have_changed()) stale.insert(scene);
     }
     for (const std::size_t scene : stale) scenes_.erase(scene);
   }
 
  private:
   std::mutex mutex_;
-  std::map<std::size_t, Sources> scenes_;
+  std::map<std::size_t, SceneFiles> scenes_;
 };
 
 /// Returns whether it came to the end.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/file_stamp.hpp"
 #include "framing.hpp"
 #include "raytrace/scene/defaults.hpp"
 
@@ -74,7 +75,9 @@ Contents contents_of(const Scene& scene, const LoadReport& report) {
                             {"sun", "suns", scene.suns.size()},
                             {"sky", "skies", scene.sky ? 1U : 0U}};
   std::erase_if(counts, [](const Count& count) { return count.number == 0; });
-  return {scene.image, counts, report.files, has_light(scene), !needs_framing(scene.camera)};
+  auto files = report.files;
+  std::erase_if(files, [](const auto& path) { return stamp_of(path).kind == FileStamp::Kind::missing; });
+  return {scene.image, counts, files, has_light(scene), !needs_framing(scene.camera)};
 }
 
 std::uint64_t bytes_to_draw(const Scene& scene) {

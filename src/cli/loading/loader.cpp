@@ -78,16 +78,21 @@ const Loader::Piped* Loader::piped_text(std::size_t scene) {
   return &(piped_[scene] = std::move(piped));
 }
 
+std::string_view Loader::held_text(std::size_t scene) const {
+  const auto held = piped_.find(scene);
+  if (held == piped_.end()) return {};
+  return {held->second.text.data(), held->second.text.size()};
+}
+
 void Loader::read_into(Loaded& loaded, std::size_t scene, const LoadOptions& settings) {
   const std::string& name = options_.inputs[scene];
   const Piped* piped = piped_text(scene);
   const auto start = std::chrono::system_clock::now();
   std::exception_ptr failure;
   try {
-    loaded.scene =
-        piped ? load_scene_text({piped->text.data(), piped->text.size()},
-                                name == standard_stream ? "<stdin>" : name, settings, assets_, loaded.report)
-              : load_scene(name, settings, assets_, loaded.report);
+    loaded.scene = piped ? load_scene_text(held_text(scene), name == standard_stream ? "<stdin>" : name,
+                                           settings, assets_, loaded.report)
+                         : load_scene(name, settings, assets_, loaded.report);
   } catch (const Error&) {
     failure = std::current_exception();
   }

@@ -44,6 +44,9 @@ class Loader {
   /// The first `-D` that none of the scenes read so far has.
   std::optional<std::string> unused_definition() const;
 
+  /// Empty unless the scene has been read from a pipe.
+  std::string_view held_text(std::size_t scene) const;
+
   /// Lets go of the text of piped scenes, which cannot be loaded afterwards.
   void forget_pipes() { piped_.clear(); }
   /// The next `load` takes framing and exposure afresh.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "cli/command/names.hpp"
 #include "cli/system/output_file.hpp"
 #include "raytrace/image/encode.hpp"
 
@@ -28,7 +29,7 @@ Checkpoint::Checkpoint(const std::optional<std::string>& output, SnapshotLabel l
     : is_kept_(output.has_value()), label_(label), fingerprint_(fingerprint), console_(console) {
   if (!output) return;
   path_ = checkpoint_path(*output);
-  partial_path_ = *output + ".partial.png";
+  partial_path_ = preview_name(*output);
 }
 
 void Checkpoint::give_up(std::string_view cause) {

@@ -10,6 +10,7 @@
 
 #include "formats/input/input.hpp"
 #include "read_mesh.hpp"
+#include "side_files.hpp"
 
 namespace raytrace {
 
@@ -19,7 +20,8 @@ struct Polygon {
   std::uint32_t corners;
 };
 
-struct Draft : MeshFile {
+struct Draft {
+  Mesh mesh;
   BigVector<glm::dvec3> points;  ///< become `mesh.origin` and `mesh.positions`
   BigVector<Polygon> polygons;
   BigVector<glm::vec3> point_colors;     ///< sRGB from 0 to 1; empty, or one for each point
@@ -27,8 +29,8 @@ struct Draft : MeshFile {
 };
 
 /// Each leaves every index in range and every number finite.
-Draft read_obj(Input& input, bool with_materials);
-Draft read_ply(Input& input, bool with_materials);
+Draft read_obj(Input& input, bool with_materials, SideFiles& side_files);
+Draft read_ply(Input& input, bool with_materials, SideFiles& side_files);
 Draft read_stl(Input& input);
 
 /// Cuts again those polygons that a fan does not cover rightly.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "formats/input/word_cursor.hpp"
 #include "side_files.hpp"
 
 namespace raytrace {
@@ -26,10 +27,20 @@ struct MtlEntry {
 
 using MtlLibrary = std::map<std::string, MtlEntry>;
 
+/// The names after `mtllib`. There may be several, and they may hold spaces.
+std::vector<std::string> library_names(std::string_view text);
+
+/// Whether a keyword in lower case names a map, be it of a kind that is passed over.
+bool is_map_keyword(std::string_view keyword);
+
+/// Reads what follows such a keyword. Unset for an empty slot.
+std::optional<MtlMap> read_map(const Input& input, WordCursor& words);
+
 /// Adds a file's materials to the library. A later one replaces an earlier one of the same name.
 void parse_mtl(const std::filesystem::path& path, MtlLibrary& library);
 
 /// Sets the mesh's materials to those that are named, from the files that `mtllib` lines list.
-void read_materials(std::span<const Reference> libraries, std::span<const Reference> names, MeshFile& file);
+void read_materials(std::span<const Reference> libraries, std::span<const Reference> names,
+                    SideFiles& side_files, Mesh& mesh);
 
 }  // namespace raytrace

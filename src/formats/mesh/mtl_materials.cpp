@@ -75,11 +75,11 @@ bool holds_normals(const Bitmap& image) {
 
 class Converter {
  public:
-  explicit Converter(MeshFile& file) : file_(&file) {}
+  Converter(SideFiles& side_files, Mesh& mesh) : side_files_(side_files), mesh_(mesh) {}
 
   Material convert(MtlEntry entry) {
     const bool glows_in_places = entry.emission_map && entry.diffuse_map;
-    if (file_->mesh.triangle_uvs.empty()) {
+    if (mesh_.triangle_uvs.empty()) {
       entry.diffuse_map = entry.emission_map = entry.roughness_map = entry.normal_map = entry.bump_map = {};
     }
     Material material;
@@ -100,7 +100,7 @@ class Converter {
       material.roughness = 1;
       material.roughness_texture = add(entry.roughness_map);
     }
-    if (!entry.normal_map && entry.bump_map && holds_normals(*images_.read(entry.bump_map->file, *file_))) {
+    if (!entry.normal_map && entry.bump_map && holds_normals(*side_files_.image(entry.bump_map->file))) {
       entry.normal_map = entry.bump_map;
     }
     material.normal_texture = add(entry.normal_map);
@@ -109,25 +109,17 @@ class Converter {
 
  private:
   std::int32_t add(const std::optional<MtlMap>& map) {
-    return map ? add_texture(file_->mesh, images_.read(map->file, *file_), map->scale, map->offset)
-               : no_texture;
+    return map ? add_texture(mesh_, side_files_.image(map->file), map->scale, map->offset) : no_texture;
   }
 
-  MeshFile* file_;
-  TextureImages images_;
+  SideFiles& side_files_;
+  Mesh& mesh_;
 };
 
-/// One `mtllib` may list several files, and their names may hold spaces.
-void read_libraries(Reference line, MtlLibrary& library, MeshFile& file) {
-  std::string names = line.name;
-  std::replace(names.begin(), names.end(), '\t', ' ');
-  const std::string lowered = lower_case(names);
-  constexpr std::string_view ending = ".mtl ";
-  for (std::size_t first = 0; first < names.size();) {
-    const std::size_t last = std::min(lowered.find(ending, first), names.size()) + ending.size() - 1;
-    line.name = names.substr(first, last - first);
-    parse_mtl(find_side_file(line, file), library);
-    first = names.find_first_not_of(' ', last);
+void read_libraries(Reference line, MtlLibrary& library, SideFiles& side_files) {
+  for (std::string& name : library_names(line.name)) {
+    line.name = std::move(name);
+    parse_mtl(side_files.find(line), library);
   }
 }
 
@@ -150,14 +142,15 @@ const MtlEntry* find_entry(const MtlLibrary& library, const Reference& use) {
 
 }  // namespace
 
-void read_materials(std::span<const Reference> libraries, std::span<const Reference> names, MeshFile& file) {
+void read_materials(std::span<const Reference> libraries, std::span<const Reference> names,
+                    SideFiles& side_files, Mesh& mesh) {
   MtlLibrary library;
-  for (const Reference& line : libraries) read_libraries(line, library, file);
-  Converter converter(file);
-  file.mesh.materials.clear();
+  for (const Reference& line : libraries) read_libraries(line, library, side_files);
+  Converter converter(side_files, mesh);
+  mesh.materials.clear();
   for (const Reference& name : names) {
     const MtlEntry* entry = find_entry(library, name);
-    file.mesh.materials.push_back(entry != nullptr ? converter.convert(*entry) : Material{});
+    mesh.materials.push_back(entry != nullptr ? converter.convert(*entry) : Material{});
   }
 }
 

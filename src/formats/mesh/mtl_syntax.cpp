@@ -42,6 +42,40 @@ glm::vec2 read_option_numbers(WordCursor& words, float otherwise) {
   return values;
 }
 
+/// Other statements are passed over: every exporter has some of its own.
+void read_statement(const Input& input, std::string_view keyword, WordCursor& words, MtlEntry& entry) {
+  if (keyword == "kd") entry.diffuse = read_color(words);
+  if (keyword == "ks") entry.specular = read_color(words);
+  if (keyword == "ke") entry.emission = read_color(words);
+  if (keyword == "d" && words.peek() == "-halo") words.word();
+  for (const auto& [name, field] : number_fields) {
+    if (keyword == name) entry.*field = read_value(words);
+  }
+  for (const auto& [name, field] : map_fields) {
+    if (keyword == name) entry.*field = read_map(input, words);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> library_names(std::string_view text) {
+  std::string spaced(text);
+  std::replace(spaced.begin(), spaced.end(), '\t', ' ');
+  const std::string lowered = lower_case(spaced);
+  constexpr std::string_view ending = ".mtl ";
+  std::vector<std::string> names;
+  for (std::size_t first = 0; first < spaced.size();) {
+    const std::size_t last = std::min(lowered.find(ending, first), spaced.size()) + ending.size() - 1;
+    names.push_back(spaced.substr(first, last - first));
+    first = spaced.find_first_not_of(' ', last);
+  }
+  return names;
+}
+
+bool is_map_keyword(std::string_view keyword) {
+  return keyword.starts_with("map_") || is_among(keyword, {"bump", "norm", "disp", "decal", "refl"});
+}
+
 std::optional<MtlMap> read_map(const Input& input, WordCursor& words) {
   MtlMap map;
   while (true) {
@@ -63,22 +97,6 @@ std::optional<MtlMap> read_map(const Input& input, WordCursor& words) {
   map.file = {input.name(), words.line(), name};
   return map;
 }
-
-/// Other statements are passed over: every exporter has some of its own.
-void read_statement(const Input& input, std::string_view keyword, WordCursor& words, MtlEntry& entry) {
-  if (keyword == "kd") entry.diffuse = read_color(words);
-  if (keyword == "ks") entry.specular = read_color(words);
-  if (keyword == "ke") entry.emission = read_color(words);
-  if (keyword == "d" && words.peek() == "-halo") words.word();
-  for (const auto& [name, field] : number_fields) {
-    if (keyword == name) entry.*field = read_value(words);
-  }
-  for (const auto& [name, field] : map_fields) {
-    if (keyword == name) entry.*field = read_map(input, words);
-  }
-}
-
-}  // namespace
 
 void parse_mtl(const std::filesystem::path& path, MtlLibrary& library) {
   Input input(path);

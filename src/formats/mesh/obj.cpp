@@ -54,7 +54,7 @@ class ObjReader {
     draft_.mesh.triangles.reserve(bytes / 24);
   }
 
-  Draft read(bool with_materials) {
+  Draft read(bool with_materials, SideFiles& side_files) {
     parse_blocks(input_, Input::all_lines, [this](Lines lines) { return parse(lines); });
     keep_seam();
     for (std::size_t list = 0; list < triangles_.size(); ++list) {
@@ -64,7 +64,7 @@ class ObjReader {
       }
       if (!triangles_[list]->empty()) triangles_[list]->resize(triangle_count(), glm::uvec3(Mesh::missing));
     }
-    if (with_materials && !apply_materials()) scale_colors();
+    if (with_materials && !apply_materials(side_files)) scale_colors();
     return std::move(draft_);
   }
 
@@ -156,7 +156,7 @@ class ObjReader {
   }
 
   /// Makes a part of each material that a face uses. Returns whether the file has any.
-  bool apply_materials() {
+  bool apply_materials(SideFiles& side_files) {
     if (libraries_.empty() || material_names_.size() == 1) return false;
     Mesh& mesh = draft_.mesh;
     std::vector<std::uint32_t> parts(material_names_.size(), Mesh::missing);
@@ -170,7 +170,7 @@ class ObjReader {
       }
       mesh.triangle_parts.resize(runs_[i + 1].first_triangle, part);
     }
-    read_materials(libraries_, used, draft_);
+    read_materials(libraries_, used, side_files, mesh);
     draft_.point_colors.clear();
     return true;
   }
@@ -219,6 +219,8 @@ class ObjReader {
 
 }  // namespace
 
-Draft read_obj(Input& input, bool with_materials) { return ObjReader(input).read(with_materials); }
+Draft read_obj(Input& input, bool with_materials, SideFiles& side_files) {
+  return ObjReader(input).read(with_materials, side_files);
+}
 
 }  // namespace raytrace

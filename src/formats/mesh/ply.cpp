@@ -2,7 +2,6 @@
 #include <cmath>
 #include <limits>
 
-#include "base/text.hpp"
 #include "draft.hpp"
 #include "formats/ply/reader.hpp"
 #include "side_files.hpp"
@@ -48,7 +47,7 @@ class PlyMeshReader {
  public:
   explicit PlyMeshReader(Input& input) : path_(input.name()), reader_(input) {}
 
-  Draft read(bool with_materials) {
+  Draft read(bool with_materials, SideFiles& side_files) {
     const ply::Element* vertices = reader_.header().find("vertex");
     if (vertices == nullptr) reader_.fail("the header has no 'vertex' element");
     vertex_count_ = vertices->count;
@@ -73,27 +72,23 @@ class PlyMeshReader {
       mesh.triangle_uvs = mesh.triangles;
     }
     if (!draft_.triangle_colors.empty()) draft_.triangle_colors.resize(mesh.triangles.size(), glm::vec3(1));
-    if (!textures_.empty() && !mesh.triangle_uvs.empty()) apply_textures();
+    if (!textures_.empty() && !mesh.triangle_uvs.empty()) apply_textures(side_files);
     return std::move(draft_);
   }
 
  private:
-  /// MeshLab and scanners name images in comments.
   void find_textures() {
-    constexpr std::string_view label = "texturefile ";
     for (const std::string_view comment : reader_.header().comments) {
-      if (lower_case(comment).starts_with(label))
-        textures_.emplace_back(path_, Line{}, comment.substr(label.size()));
+      if (const auto name = texture_in_comment(comment)) textures_.emplace_back(path_, Line{}, *name);
     }
   }
 
-  void apply_textures() {
+  void apply_textures(SideFiles& side_files) {
     Mesh& mesh = draft_.mesh;
-    TextureImages images;
     mesh.materials.clear();
     for (const Reference& name : textures_) {
       mesh.materials.push_back(
-          {.color = Color(1), .color_texture = add_texture(mesh, images.read(name, draft_))});
+          {.color = Color(1), .color_texture = add_texture(mesh, side_files.image(name))});
     }
     mesh.triangle_parts.resize(mesh.triangles.size(), 0);
     draft_.point_colors.clear();
@@ -219,6 +214,8 @@ class PlyMeshReader {
 
 }  // namespace
 
-Draft read_ply(Input& input, bool with_materials) { return PlyMeshReader(input).read(with_materials); }
+Draft read_ply(Input& input, bool with_materials, SideFiles& side_files) {
+  return PlyMeshReader(input).read(with_materials, side_files);
+}
 
 }  // namespace raytrace

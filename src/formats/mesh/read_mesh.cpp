@@ -14,11 +14,11 @@
 namespace raytrace {
 namespace {
 
-Draft read_draft(Input& input, const MeshOptions& options) {
+Draft read_draft(Input& input, const MeshOptions& options, SideFiles side_files) {
   const std::string format =
       options.format.empty() ? format_extension(input.name()).erase(0, 1) : options.format;
-  if (format == "obj") return read_obj(input, options.with_materials);
-  if (format == "ply") return read_ply(input, options.with_materials);
+  if (format == "obj") return read_obj(input, options.with_materials, side_files);
+  if (format == "ply") return read_ply(input, options.with_materials, side_files);
   if (format == "stl") return read_stl(input);
   throw Error(fmt::format("cannot read '{}': a mesh's extension, or else its 'format', is obj, ply or stl",
                           printable(input.name())));
@@ -79,9 +79,10 @@ bool ply_has_faces(const std::filesystem::path& path) {
   return has("face") || has("tristrips");
 }
 
-MeshFile read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
+Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options,
+               std::vector<std::filesystem::path>& side_files) {
   Input input(path);
-  Draft draft = read_draft(input, options);
+  Draft draft = read_draft(input, options, SideFiles(side_files));
   Mesh& mesh = draft.mesh;
   if (mesh.triangles.empty()) input.fail(0, "the file holds no faces");
   if (mesh.triangle_normals.empty()) mesh.normals = {};
@@ -92,7 +93,12 @@ MeshFile read_mesh(const std::filesystem::path& path, const MeshOptions& options
   normalize_normals(mesh);
   if (options.with_materials) make_parts_of_colors(draft);
   if (mesh.materials.size() == 1) mesh.triangle_parts = BigVector<std::uint32_t>();
-  return {std::move(mesh), std::move(draft.side_files)};
+  return std::move(mesh);
+}
+
+Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
+  std::vector<std::filesystem::path> side_files;
+  return read_mesh(path, options, side_files);
 }
 
 }  // namespace raytrace

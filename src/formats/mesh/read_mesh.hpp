@@ -24,11 +24,6 @@ struct MeshOptions {
   std::optional<double> crease_angle = {};
 };
 
-struct MeshFile {
-  Mesh mesh;                                      ///< has at least one triangle
-  std::vector<std::filesystem::path> side_files;  ///< the MTL files and textures that were read for it
-};
-
 /// Whether the extension is .obj, .ply or .stl, in any letter case, with or without .gz after it.
 bool is_mesh_path(const std::filesystem::path& path);
 
@@ -36,7 +31,11 @@ bool is_mesh_path(const std::filesystem::path& path);
 /// Throws Error for a pipe, which this would use up.
 bool ply_has_faces(const std::filesystem::path& path);
 
-/// Throws InputError for a fault inside the file or a side file, and Error if the file cannot be read.
-MeshFile read_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
+/// The mesh has at least one triangle. Throws InputError for a fault inside the file or a side file, and
+/// Error if the file cannot be read. Even then, `side_files` gains the MTL files and textures that were read,
+/// and the places where one was sought in vain.
+Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options,
+               std::vector<std::filesystem::path>& side_files);
+Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
 
 }  // namespace raytrace

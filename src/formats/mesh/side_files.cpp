@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
 
+#include "base/letter_case.hpp"
 #include "base/text.hpp"
 #include "formats/bitmap/read_bitmap.hpp"
 
@@ -13,26 +13,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The folder's entry of that name, in another letter case if there is just one such.
-fs::path find_entry(const fs::path& folder, const fs::path& name) {
-  std::error_code ignored;
-  if (fs::exists(folder / name, ignored)) return folder / name;
-  std::vector<fs::path> alike;
-  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
-    const fs::path candidate = entry.path().filename();
-    if (lower_case(candidate.native()) == lower_case(name.native())) alike.push_back(candidate);
-  }
-  return folder / (alike.size() == 1 ? alike[0] : name);
-}
+constexpr std::size_t longest_name = 1024;
 
-std::optional<fs::path> search(const fs::path& folder, const fs::path& name) {
-  for (auto first = name.begin(); first != name.end(); ++first) {
-    fs::path path = folder;
-    for (auto part = first; part != name.end(); ++part) path = find_entry(path, *part);
-    std::error_code ignored;
-    if (fs::is_regular_file(path, ignored)) return path;
-  }
-  return std::nullopt;
+fs::path as_path(std::string name) {
+  if (name.size() > 1 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
+  std::replace(name.begin(), name.end(), '\\', '/');
+  return name;
 }
 
 }  // namespace
@@ -49,24 +35,43 @@ Diagnostic Reference::fault(std::string message) const {
   return diagnostic;
 }
 
-fs::path find_side_file(const Reference& reference, MeshFile& file) {
-  constexpr std::size_t longest_name = 1024;
-  std::string name = reference.name;
-  if (name.size() > longest_name) reference.fail("this is too long for the name of a file");
-  if (name.size() > 1 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
-  std::replace(name.begin(), name.end(), '\\', '/');
-  const fs::path folder = fs::path(reference.place.file).parent_path();
-  const auto path = search(folder, name);
-  if (!path) {
-    reference.fail(fmt::format("cannot read '{}': there is no such file; put it there, or remove this line",
-                               (folder / name).native()));
+SideFileSearch search_side_file(const fs::path& holder, std::string name) {
+  SideFileSearch search;
+  if (name.size() > longest_name) return search;
+  const fs::path whole = as_path(std::move(name));
+  for (auto first = whole.begin(); first != whole.end() && !search.found; ++first) {
+    fs::path rest;
+    for (auto step = first; step != whole.end(); ++step) rest /= *step;
+    const fs::path path = in_any_case(holder.parent_path(), rest);
+    std::error_code ignored;
+    if (fs::is_regular_file(path, ignored)) {
+      search.found = path;
+    } else if (!fs::exists(path, ignored)) {
+      search.tried.push_back(path);
+    }
   }
-  if (std::ranges::find(file.side_files, *path) == file.side_files.end()) file.side_files.push_back(*path);
-  return *path;
+  return search;
 }
 
-std::shared_ptr<const Bitmap> TextureImages::read(const Reference& reference, MeshFile& file) {
-  const fs::path path = find_side_file(reference, file);
+void SideFiles::note(const fs::path& path) {
+  if (listed_.insert(path).second) list_.push_back(path);
+}
+
+fs::path SideFiles::find(const Reference& reference) {
+  if (reference.name.size() > longest_name) reference.fail("this is too long for the name of a file");
+  const fs::path holder = reference.place.file;
+  const auto [tried, found] = search_side_file(holder, reference.name);
+  for (const fs::path& path : tried) note(path);
+  if (!found) {
+    reference.fail(fmt::format("cannot read '{}': there is no such file; put it there, or remove this line",
+                               (holder.parent_path() / as_path(reference.name)).native()));
+  }
+  note(*found);
+  return *found;
+}
+
+std::shared_ptr<const Bitmap> SideFiles::image(const Reference& reference) {
+  const fs::path path = find(reference);
   auto& image = images_[path];
   try {
     if (!image) image = std::make_shared<const Bitmap>(read_bitmap(path));
@@ -74,6 +79,12 @@ std::shared_ptr<const Bitmap> TextureImages::read(const Reference& reference, Me
     reference.fail(error.what());
   }
   return image;
+}
+
+std::optional<std::string_view> texture_in_comment(std::string_view comment) {
+  constexpr std::string_view label = "texturefile ";
+  if (!lower_case(comment).starts_with(label)) return std::nullopt;
+  return comment.substr(label.size());
 }
 
 std::int32_t add_texture(Mesh& mesh, std::shared_ptr<const Bitmap> image, glm::vec2 scale, glm::vec2 offset) {

@@ -4,7 +4,10 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
+#include <vector>
 
 #include "formats/input/input.hpp"
 #include "raytrace/base/error.hpp"
@@ -25,19 +28,36 @@ struct Reference {
   Diagnostic place;
 };
 
-/// The file that is named, relative to the one that names it. Models come from other computers, so
-/// backslashes separate folders, letter case may differ, and leading folders that are not there are dropped.
-/// Adds it to `side_files`, or fails.
-std::filesystem::path find_side_file(const Reference& reference, MeshFile& file);
+struct SideFileSearch {
+  std::vector<std::filesystem::path> tried;  ///< in vain, in order
+  std::optional<std::filesystem::path> found;
+};
 
-/// Reads each image once.
-class TextureImages {
+/// Looks for a name, relative to the file that holds it. Models come from other computers, so backslashes
+/// separate folders, letter case may differ, and leading folders that are not there are dropped.
+SideFileSearch search_side_file(const std::filesystem::path& holder, std::string name);
+
+/// The side files of one mesh.
+class SideFiles {
  public:
-  std::shared_ptr<const Bitmap> read(const Reference& reference, MeshFile& file);
+  /// Appends to `list` each file that it finds, and each empty place that it tries.
+  explicit SideFiles(std::vector<std::filesystem::path>& list) : list_(list) {}
+
+  /// Fails if it is not there.
+  std::filesystem::path find(const Reference& reference);
+  /// Reads each image once.
+  std::shared_ptr<const Bitmap> image(const Reference& reference);
 
  private:
+  void note(const std::filesystem::path& path);
+
+  std::vector<std::filesystem::path>& list_;
+  std::set<std::filesystem::path> listed_;
   std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> images_;
 };
+
+/// MeshLab and scanners name images in the comments of a PLY header.
+std::optional<std::string_view> texture_in_comment(std::string_view comment);
 
 /// Returns the index of the texture that it adds.
 std::int32_t add_texture(Mesh& mesh, std::shared_ptr<const Bitmap> image, glm::vec2 scale = glm::vec2(1),

@@ -14,7 +14,7 @@ namespace raytrace::testing {
 
 inline Mesh mesh_of(const char* name, std::string_view bytes) {
   const ScratchFolder folder;
-  return read_mesh(folder.write(name, bytes)).mesh;
+  return read_mesh(folder.write(name, bytes));
 }
 
 /// The message of the Error that `action` throws.

@@ -54,7 +54,7 @@ Material material_of(const std::string& statements) {
   folder.write("normals.tga", tga_row("\xFF\x80\x80"));
   folder.write("grey.tga", tga_row("\x80\x80\x80"));
   const auto path = folder.write("a.obj", corners + "vt 0 0\nmtllib a.mtl\nusemtl m\nf 1/1 2/1 3/1\n");
-  return read_mesh(path).mesh.materials.at(0);
+  return read_mesh(path).materials.at(0);
 }
 
 }  // namespace
@@ -190,8 +190,11 @@ TEST_CASE("Each material that faces use is a part") {
       folder.write("a.obj", "mtllib my model.mtl\nvt 0 0\n" + corners +
                                 "f 1 2 3\nusemtl unused\nusemtl wood\nf 1/1 2/1 3/1\n"
                                 "usemtl Material #1\nf 1 2 3\nusemtl wood\nf 1 2 3\nusemtl unused\n");
-  const auto [mesh, side_files] = read_mesh(path);
-  CHECK(side_files == std::vector{library, image});
+  std::vector<std::filesystem::path> side_files;
+  const Mesh mesh = read_mesh(path, {}, side_files);
+  const auto beside = path.parent_path();
+  CHECK(side_files ==
+        std::vector{library, beside / "C:/work/Maps/Oak 1.TGA", beside / "work/Maps/Oak 1.TGA", image});
   CHECK((mesh.triangle_parts == BigVector<std::uint32_t>{0, 1, 2, 1}));
   REQUIRE(mesh.materials.size() == 3);
   CHECK(mesh.materials[0] == Material{});
@@ -203,7 +206,7 @@ TEST_CASE("Each material that faces use is a part") {
 
   std::filesystem::remove(library);
   check_holds(error_of([&] { read_mesh(path); }), "a.obj:1:8: error: cannot read '" + library.string());
-  CHECK(read_mesh(path, {.with_materials = false}).mesh.materials.size() == 1);
+  CHECK(read_mesh(path, {.with_materials = false}).materials.size() == 1);
 }
 
 TEST_CASE("MTL values become materials") {

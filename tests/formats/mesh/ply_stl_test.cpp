@@ -107,8 +107,9 @@ TEST_CASE("PLY faces bring colours or a texture") {
   const auto image = folder.write("skin.tga", tga_row("abc"));
   const auto textured =
       square_header("ascii", "property list uchar float texcoord\ncomment TextureFile skin.tga\n");
-  const auto [mesh, side_files] =
-      read_mesh(folder.write("a.ply", textured + square_points + "3 0 1 2 6 0 0 1 0 1 0.5"));
+  std::vector<std::filesystem::path> side_files;
+  const Mesh mesh =
+      read_mesh(folder.write("a.ply", textured + square_points + "3 0 1 2 6 0 0 1 0 1 0.5"), {}, side_files);
   CHECK(side_files == std::vector{image});
   CHECK(mesh.materials.at(0).color_texture == 0);
   CHECK(mesh.uvs.at(mesh.triangle_uvs.at(0).z) == glm::vec2(1, 0.5));

@@ -28,7 +28,7 @@ std::string prism(int sides) {
 template <class Expected>
 double worst_normal(const std::string& obj, double crease_angle, const Expected& expected) {
   const ScratchFolder folder;
-  const Mesh mesh = read_mesh(folder.write("a.obj", obj), {.crease_angle = crease_angle}).mesh;
+  const Mesh mesh = read_mesh(folder.write("a.obj", obj), {.crease_angle = crease_angle});
   REQUIRE(mesh.triangle_normals.size() == mesh.triangles.size());
   double worst = 0;
   for (std::size_t i = 0; i < mesh.triangles.size(); ++i) {

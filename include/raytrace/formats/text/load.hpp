@@ -59,4 +59,12 @@ Scene load_scene(const std::filesystem::path& path, const LoadOptions& options, 
 Scene load_scene_text(std::string_view text, const std::string& name, const LoadOptions& options,
                       Assets& assets, LoadReport& report);
 
+/// The existing files that a scene, mesh or MTL file names, whether or not a load would read them: a skipped
+/// branch and an unused material count too. Paths with variables in them do not. Faults are passed over, and
+/// a pipe is left unread.
+std::vector<std::filesystem::path> files_named_in(const std::filesystem::path& path);
+
+/// The same for a scene that is already in memory.
+std::vector<std::filesystem::path> files_named_in_text(std::string_view text);
+
 }  // namespace raytrace

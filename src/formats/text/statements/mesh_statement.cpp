@@ -16,15 +16,7 @@ std::shared_ptr<const Mesh> load_mesh(const std::filesystem::path& path, const M
   const std::string way =
       fmt::format("{} {} {}", options.with_materials, options.crease_angle.value_or(-1), options.format);
   return context.asset<const Mesh>(path, way, [&](Assets::Paths& side_files) {
-    try {
-      MeshFile file = read_mesh(path, options);
-      side_files = std::move(file.side_files);
-      return std::make_shared<const Mesh>(std::move(file.mesh));
-    } catch (const InputError& error) {
-      // The fault may be in a side file, which is then the one to watch.
-      for (const auto& diagnostic : error.diagnostics()) side_files.emplace_back(diagnostic.file);
-      throw;
-    }
+    return std::make_shared<const Mesh>(read_mesh(path, options, side_files));
   });
 }
 
