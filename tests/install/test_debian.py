@@ -37,9 +37,12 @@ class Packages(FolderTest):
         self.assertEqual({*program.values(), *library.values()}, {"drwxr-xr-x", "-rw-r--r--"})
 
     def test_the_program_is_stripped_and_depends_on_its_libraries(self):
-        self.assertIn("libc6 (>= ", run("dpkg-deb", "--field", self.program, "Depends"))
+        for library in ("libc6 (>= ", "libmuparser", "libopenexr"):
+            self.assertIn(library, run("dpkg-deb", "--field", self.program, "Depends"))
         run("dpkg-deb", "--extract", self.program, self.folder / "root")
         self.assertIn(", stripped", run("file", self.folder / "root/usr/bin/raytrace"))
+        run(self.folder / "root/usr/bin/raytrace", "-", "--size", "8x8", "-o", self.folder / "modules.exr",
+            input="sphere center 0 0 0 radius (1 + 1)\n")
 
     @unittest.skipIf(setting("OpenImageDenoise_DIR").endswith("NOTFOUND"), "the build has no denoiser")
     def test_a_path_to_the_builders_denoiser_is_not_packed_unasked(self):

@@ -27,6 +27,21 @@ class Library(InstalledTest):
         with self.assertRaisesRegex(AssertionError, "(?s)gave 1.*missing.txt"):
             self.call("build/add_ball", "missing.txt", "other.png")
 
+        # Both programs find the modules, although the prefix has moved.
+        (self.work / "sum.txt").write_text("image size 16 16\nsphere center 2 0 0 radius (1 / 2)\n")
+        self.call("raytrace", "sum.txt", "-o", "sky.exr")
+        (self.work / "sky.txt").write_text('include "sum.txt"\nsky file "sky.exr"\n')
+        self.call("build/add_ball", "sky.txt", "sky.png")
+
+    def test_only_a_scene_that_needs_a_module_misses_it(self):
+        (module,) = self.prefix.glob("lib*/**/raytrace-*-muparser.so")
+        self.addCleanup(module.rename(self.folder / "aside").rename, module)
+        (self.work / "plain.txt").write_text("sphere center 0 0 0 radius 2\n")
+        (self.work / "computed.txt").write_text("sphere center 0 0 0 radius (1 + 1)\n")
+        self.call("raytrace", "--check", "plain.txt")
+        with self.assertRaisesRegex(AssertionError, "(?s)gave 1.*cannot load .*needs its muparser module"):
+            self.call("raytrace", "--check", "computed.txt")
+
     def test_the_page_names_installed_headers(self):
         headers = re.findall(r"`(?:raytrace/)?([a-z/_]+\.hpp)`", PAGE)
         self.assertGreater(len(headers), 5)

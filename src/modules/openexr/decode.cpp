@@ -1,7 +1,6 @@
 #include <IexBaseExc.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
-#include <ImfIO.h>
 #include <ImfInputPart.h>
 #include <ImfRgbaFile.h>
 #include <ImfVersion.h>
@@ -15,36 +14,18 @@
 #include "formats/bitmap/limits.hpp"
 #include "layers.hpp"
 #include "primaries.hpp"
+#include "source.hpp"
 #include "threads.hpp"
 
 namespace raytrace {
 namespace {
-
-class Source : public Imf::IStream {
- public:
-  explicit Source(std::string_view file) : IStream("image"), file_(file) {}
-
-  bool read(char* target, int count) override {
-    if (place_ > file_.size() || static_cast<std::size_t>(count) > file_.size() - place_) {
-      throw Iex::InputExc("Unexpected end of file.");
-    }
-    place_ += file_.copy(target, count, place_);
-    return place_ < file_.size();
-  }
-  std::uint64_t tellg() override { return place_; }
-  void seekg(std::uint64_t place) override { place_ = place; }
-
- private:
-  std::string_view file_;
-  std::uint64_t place_ = 0;
-};
 
 std::int64_t width_of(const Imath::Box2i& box) { return std::int64_t{box.max.x} - box.min.x + 1; }
 std::int64_t height_of(const Imath::Box2i& box) { return std::int64_t{box.max.y} - box.min.y + 1; }
 
 /// Reads the headers alone, since opening a file already takes memory by its size in pixels.
 void check_sizes(std::string_view file) {
-  Source source(file);
+  ExrSource source(file);
   source.seekg(sizeof Imf::MAGIC);
   int version = 0;
   Imf::Xdr::read<Imf::StreamIO>(source, version);
@@ -90,7 +71,7 @@ Bitmap read_channels(Imf::MultiPartInputFile& file, const ExrLayer& layer) {
 Bitmap read_luminance_and_chroma(std::string_view bytes, const ExrLayer& layer) {
   if (layer.part != 0)
     throw Error("this OpenEXR file has luminance and chroma in a later part; save it as RGB");
-  Source source(bytes);
+  ExrSource source(bytes);
   Imf::RgbaInputFile file(source, layer.name, exr_threads());
   const Imath::Box2i window = file.dataWindow();
   Bitmap bitmap = black_bitmap(window);
@@ -124,8 +105,8 @@ Bitmap displayed(Bitmap stored, const Imf::Header& header) {
 
 Bitmap read_picture(std::string_view bytes) {
   check_sizes(bytes);
-  Source source(bytes);
-  Imf::MultiPartInputFile file(source, exr_threads());
+  ExrSource source(bytes);
+  Imf::MultiPartInputFile file = source.open();
   const ExrLayer layer = main_layer(file);
   if (!file.partComplete(layer.part)) throw Iex::InputExc("Some pixels are missing.");
   Bitmap bitmap = layer.has_chroma ? read_luminance_and_chroma(bytes, layer) : read_channels(file, layer);
@@ -143,12 +124,14 @@ Bitmap read_picture(std::string_view bytes) {
 
 }  // namespace
 
-Bitmap decode_exr(std::string_view file) try {
-  return read_picture(file);
-} catch (const Iex::BaseExc& error) {
-  fail_as_damaged(error.what());
-} catch (const std::logic_error& error) {  // as for a negative length, or chromaticities that span no colours
-  fail_as_damaged(error.what());
+Bitmap decode_exr(std::string_view file) {
+  try {
+    return read_picture(file);
+  } catch (const Iex::BaseExc& error) {
+    fail_as_damaged(error.what());
+  } catch (const std::logic_error& error) {  // as for a negative length, or primaries that span no colours
+    fail_as_damaged(error.what());
+  }
 }
 
 RAYTRACE_EXPORT(decode_exr);
