@@ -87,8 +87,8 @@ Bitmap read_luminance_and_chroma(std::string_view bytes, const ExrLayer& layer) 
 
 /// The picture is the display window. It is black where the file has no data, and cuts off the rest.
 Bitmap displayed(Bitmap stored, const Imf::Header& header) {
-  const Imath::Box2i data = header.dataWindow();
-  const Imath::Box2i display = header.displayWindow();
+  const Imath::Box2i& data = header.dataWindow();
+  const Imath::Box2i& display = header.displayWindow();
   if (data == display) return stored;
   Bitmap shown = black_bitmap(display);
   const int left = std::max(data.min.x, display.min.x);

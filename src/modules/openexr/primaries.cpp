@@ -12,12 +12,12 @@ namespace raytrace {
 namespace {
 
 /// The Bradford transform, which takes colours seen under one white to their look under another, in XYZ.
-Imath::M44f adaptation(Imath::V2f from, Imath::V2f to) {
+Imath::M44f adaptation(const Imath::V2f& from, const Imath::V2f& to) {
   const Imath::M44f to_cones(0.8951F, -0.7502F, 0.0389F, 0,  //
                              0.2664F, 1.7135F, -0.0685F, 0,  //
                              -0.1614F, 0.0367F, 1.0296F, 0,  //
                              0, 0, 0, 1);
-  const auto cones = [&](Imath::V2f white) {
+  const auto cones = [&](const Imath::V2f& white) {
     return Imath::V3f(white.x, white.y, 1 - white.x - white.y) / white.y * to_cones;
   };
   return to_cones * Imath::M44f().setScale(cones(to) / cones(from)) * to_cones.inverse();

@@ -122,7 +122,7 @@ TEST_CASE("The picture of an OpenEXR file is its main layer") {
 }
 
 TEST_CASE("OpenEXR data takes its place in the display window") {
-  const auto shown = [](Imath::V2i corner) {
+  const auto shown = [](const Imath::V2i& corner) {
     const Imath::Box2i display({-5, 10}, {-3, 11});
     const Imf::Header header(display, {display.min + corner, display.min + corner + Imath::V2i(1, 1)});
     const Bitmap bitmap = bitmap_of(exr({{{"Y", {1, 2, 3, 4}}}, header}));
