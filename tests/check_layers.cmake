@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.22)
 
 # A folder, and then the others that it may use. Each is a regular expression, and "." is the top.
-set(kernel_parts "kernel(/.*)?")
+set(tables "base lanes scene kernel/data compile/tables")
 set(reader "base scene formats formats/input")
 set(particles "${reader} formats/(expression|ply) formats/particles")
 set(text "${reader} formats/(expression|bitmap|mesh|particles)(/.*)? formats/text formats/text")
@@ -37,9 +37,23 @@ set(table
   "modules/muparser    base formats/(input|expression)"
   "modules/oidn        base image/denoise"
   "modules/openexr     base formats/(input|bitmap) image/writers"
-  "${kernel_parts}     base lanes ${kernel_parts}"
-  "compile(/.*)?       base lanes scene kernel kernel/data compile(/.*)?"
-  "render              base scene image kernel compile(/.*)?"
+  "kernel/data         base lanes"
+  "kernel/core         lanes kernel/data"
+  "kernel/shapes       kernel/core"
+  "kernel/traversal    kernel/(data|core)"
+  "kernel/surfaces     kernel/(data|core|traversal)"
+  "kernel/materials    kernel/(data|core|surfaces)"
+  "kernel/lights       kernel/(data|core|traversal|surfaces|materials)"
+  "kernel/shading      kernel/(data|core|surfaces|materials|lights)"
+  "kernel              base kernel/(data|shading)"
+  "compile/tables      ${tables}"
+  "compile/bvh         ${tables}"
+  "compile/materials   ${tables}"
+  "compile/shapes      ${tables} compile/bvh"
+  "compile/models      ${tables} compile/(bvh|shapes)"
+  "compile/lights      ${tables} compile/(bvh|models)"
+  "compile             ${tables} kernel compile/(materials|models|lights)"
+  "render              base scene image kernel compile"
   "cli/system          base"
   "cli/command         ${program} cli/system"
   "cli/loading         ${program} cli/(system|command)"

@@ -1,7 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-find_package(xxHash MODULE REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp system/*.cpp command/*.cpp loading/*.cpp report/*.cpp saving/*.cpp jobs/*.cpp)
 raytrace_part(cli ${sources})
@@ -9,7 +8,7 @@ target_compile_definitions(raytrace_cli PRIVATE RAYTRACE_VERSION="${PROJECT_VERS
 target_link_libraries(
   raytrace_cli
   PRIVATE raytrace_base raytrace_scene raytrace_input raytrace_text raytrace_image raytrace_render
-          CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads xxHash::headers)
+          CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
 add_executable(raytrace main/main.cpp)
 target_link_libraries(raytrace PRIVATE raytrace_cli)

@@ -1,7 +1,11 @@
 #include "compile.hpp"
 
-#include "instancing.hpp"
-#include "steps.hpp"
+#include "compile/materials/materials.hpp"
+#include "compile/models/assembly.hpp"
+#include "compile/models/geometry.hpp"
+#include "compile/models/grounds.hpp"
+#include "compile/models/objects.hpp"
+#include "view.hpp"
 
 namespace raytrace {
 namespace {
@@ -30,31 +34,37 @@ int gathering_rays(const Scene& scene, const kernel::Lights& lights) {
 
 }  // namespace
 
-CompiledScene compile(Scene scene, const kernel::Kernel& kernel, float most_caustic_radiance) {
+static_assert(ImageSettings::max_depth <= kernel::max_depth);
+
+CompiledScene compile(Scene scene, const kernel::Kernel& kernel, TableCache* cache,
+                      float most_caustic_radiance) {
   const ImageSettings& image = scene.image;
   const View view = view_of(scene, image.samples.value_or(16));
   CompiledScene compiled;
-  compiled.data.camera = view.camera;
-  compiled.data.depth = image.depth.value_or(image.shading == Shading::path ? 64 : 12);
+  compiled.has_lamps = std::ranges::any_of(scene.materials, &Material::is_lamp);
+  compiled.has_catcher = std::ranges::any_of(scene.materials, &Material::catcher);
+  if (cache != nullptr) cache->start_scene();
+  const TableStore store{compiled.storage, cache, kernel.tree_width};
+  kernel::SceneData& data = compiled.data;
+  data.camera = view.camera;
+  data.depth = image.depth.value_or(image.shading == Shading::path ? 64 : 12);
 
-  compiled.data.geometry.unit = static_cast<float>(1 / view.space.scale);
+  const Objects objects = number_objects(scene);
+  data.materials = compile_materials(scene, objects.materials, view.space, store);
+  const std::vector<Ground> grounds = take_grounds(scene, view.space);
+  const World world = assemble(scene, grounds, view.space, store);
 
-  share_meshes(scene);
-  const Copies copies = flatten_instances(scene);
-  compile_materials(scene, copies, view.space, compiled);
-  compile_sky(scene, compiled);
+  data.lights.sky = compile_sky(scene, store);
+  compiled.lamp_spots = compile_lamps(scene, world, store, data.lights);
+  compile_halos(scene, world, most_caustic_radiance, store.storage, data.lights);
+  compile_casters(scene, view.space, store.storage, data.lights);
+  data.lights.gathering_rays = gathering_rays(scene, data.lights);
+  data.least_weight = least_weight(image, data.lights);
 
-  compile_halos(scene, view.space, most_caustic_radiance, compiled);
-
-  const std::vector<Sphere> giants = take_giants(scene, view.space);
-  Parts world = parts_of(scene.world, view.space, glm::dvec3(0), scene.materials, compiled.has_glass());
-  compile_lamps(scene, world, giants, kernel.tree_width, compiled);
-  compile_casters(scene, view.space, compiled);
-
-  compiled.data.least_weight = least_weight(image, compiled.data.lights);
-  compiled.data.lights.gathering_rays = gathering_rays(scene, compiled.data.lights);
-  compile_geometry(scene, copies, std::move(world), giants, kernel.tree_width, compiled);
-  kernel.find_camera_media(compiled.data);
+  data.geometry = compile_geometry(world, data.materials.texture_slots.size > 0, store);
+  store.storage.fill(data.geometry.statements, objects.statements.size(),
+                     [&](std::size_t i) { return kernel::IntegerRow<float>{objects.statements[i]}; });
+  kernel.find_camera_media(data);
   return compiled;
 }
 

@@ -4,9 +4,10 @@
 #include <limits>
 #include <vector>
 
+#include "compile/lights/lights.hpp"
+#include "compile/tables/storage.hpp"
 #include "kernel/kernel.hpp"
 #include "raytrace/scene/scene.hpp"
-#include "storage.hpp"
 
 namespace raytrace {
 
@@ -15,19 +16,12 @@ struct CompiledScene {
   Storage storage;
   bool has_lamps = false;
   bool has_catcher = false;
-  /// Where the lamps' pieces are and how bright, for finding those that a pixel's first samples might miss.
-  struct Glint {
-    glm::vec3 center;
-    float radius, area, radiance;
-  };
-  std::vector<Glint> glints;
-
-  bool has_glass() const { return data.materials.iors.size > 0; }
+  std::vector<LampSpot> lamp_spots;
 };
 
-/// The scene has had its defaults applied. Lamps brighter than `most_caustic_radiance` get halos. Throws
-/// Error if the scene is past a limit.
-CompiledScene compile(Scene scene, const kernel::Kernel& kernel,
+/// The scene has had its defaults applied. Lamps brighter than `most_caustic_radiance` get halos. Models and
+/// images come from the cache, if there is one. Throws Error if the scene is past a limit.
+CompiledScene compile(Scene scene, const kernel::Kernel& kernel, TableCache* cache = nullptr,
                       float most_caustic_radiance = std::numeric_limits<float>::infinity());
 
 }  // namespace raytrace

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <glm/trigonometric.hpp>
 
+#include "compile/tables/storage.hpp"
 #include "scene/extent.hpp"
-#include "storage.hpp"
 
 namespace raytrace {
 namespace {
@@ -50,9 +50,8 @@ double first_depth(const Frustum& frustum, const Extent& extent, double limit) {
 double clear_depth(const Scene& scene, const Frustum& frustum, double target_depth) {
   double depth = target_depth;
   for (const Plane& plane : scene.planes) depth = std::min(depth, first_depth(frustum, plane));
-  for_each_extent(scene, [&](const Extent& extent) {
-    depth = std::min(depth, first_depth(frustum, extent, target_depth));
-  });
+  Extents(scene).for_each(
+      [&](const Extent& extent) { depth = std::min(depth, first_depth(frustum, extent, target_depth)); });
   const double half_view = frustum.half_height + frustum.slope * target_depth;
   return std::max(0.0, depth - half_view - (target_depth - depth) * 1e-3);
 }
@@ -72,8 +71,7 @@ View view_of(const Scene& scene, int samples) {
   const ViewAxes& axes = frustum.axes;
 
   View view;
-  view.space = {frustum.eye + axes.forward * start,
-                std::exp2(-std::round(std::log2(target_depth - start + frustum.half_height)))};
+  view.space = Space::around(frustum.eye + axes.forward * start, target_depth - start + frustum.half_height);
   const double scale = view.space.scale;
   const double start_step = (frustum.half_height + frustum.slope * start) * scale * 2 / image.height;
   const double heading_step = frustum.slope * 2 / image.height;

@@ -13,6 +13,12 @@ get_target_property(highway_headers hwy::hwy INTERFACE_INCLUDE_DIRECTORIES)
 
 raytrace_part(kernel dispatch.cpp)
 
+# all_shapes.hpp includes every header in shapes/, so a new kind of shape is listed only in data/shapes.hpp.
+file(GLOB shape_includes CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src" shapes/*.hpp)
+list(TRANSFORM shape_includes REPLACE "(.+)" "#include \"\\1\"\n")
+list(JOIN shape_includes "" shape_includes)
+file(CONFIGURE OUTPUT all_shapes.hpp CONTENT "@shape_includes@")
+
 # raytrace_instruction_set(NAME LANES FLAG...) adds the kernel for one instruction set, if wanted. The target
 # raytrace_lanes_NAME carries the settings for any other code that includes the kernel's headers.
 function(raytrace_instruction_set name lanes)
@@ -23,7 +29,8 @@ function(raytrace_instruction_set name lanes)
   target_compile_definitions(raytrace_kernel PRIVATE RAYTRACE_HAS_${capitals})
 
   add_library(raytrace_lanes_${name} INTERFACE)
-  target_include_directories(raytrace_lanes_${name} INTERFACE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
+  target_include_directories(raytrace_lanes_${name} INTERFACE
+    "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src" "${CMAKE_CURRENT_BINARY_DIR}")
   target_include_directories(raytrace_lanes_${name} SYSTEM INTERFACE ${highway_headers})
   target_compile_definitions(raytrace_lanes_${name} INTERFACE
     RAYTRACE_ISA=${name} RAYTRACE_ISA_NAME="${name}" RAYTRACE_LANES=${lanes}

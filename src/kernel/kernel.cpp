@@ -10,7 +10,7 @@
 namespace raytrace::RAYTRACE_ISA {
 namespace {
 
-void shade(Tracer& tracer, Integrator integrator, Several<Walkers> wave, Probe* probes) {
+void shade(Tracer& tracer, Integrator integrator, Span<PathPacket> wave, Probe* probes) {
   if (integrator == Integrator::recursive) return shade_physical<false>(tracer, wave, probes);
   if (integrator == Integrator::path) return shade_physical<true>(tracer, wave, probes);
   for (int packet = 0; packet < wave.size; ++packet) {
@@ -26,7 +26,7 @@ void shade(Tracer& tracer, Integrator integrator, Several<Walkers> wave, Probe* 
 RAYTRACE_OUTLINE bool trace_slots(Tracer& tracer, const Batch& batch, CameraPaths& camera_paths, int slots) {
   constexpr int steps_between_checks = 4;
 
-  Walkers wave[wave_packets];
+  PathPacket wave[wave_packets];
   Probe probes[wave_packets];
   for (int steps = 1; camera_paths.started() < slots || tracer.waiting.size() > 0; ++steps) {
     int size = 0;
@@ -56,30 +56,30 @@ RAYTRACE_OUTLINE bool trace_slots(Tracer& tracer, const Batch& batch, CameraPath
   return true;
 }
 
-constexpr std::size_t tally_floats = std::size_t{Tally::stride} * channel_count;
+constexpr std::size_t accumulator_floats = std::size_t{Accumulator::stride} * channel_count;
 
-constexpr std::size_t sorting_floats = LegStack::floats_needed(1);
+constexpr std::size_t sorting_floats = SegmentStack::floats_needed(1);
 
 std::size_t scratch_size(const SceneData& scene) {
-  return sorting_floats + tally_floats + PathStack::floats_needed(PathStack::waves_for(scene.depth));
+  return sorting_floats + accumulator_floats + PathStack::floats_needed(PathStack::waves_for(scene.depth));
 }
 
 BatchResult trace(const SceneData& scene, const Batch& batch) {
   Tracer tracer{scene,
                 {batch.scratch + sorting_floats, batch},
-                {batch.scratch + sorting_floats + tally_floats, PathStack::waves_for(scene.depth)},
+                {batch.scratch + sorting_floats + accumulator_floats, PathStack::waves_for(scene.depth)},
                 {batch.scratch, 1}};
   CameraPaths camera_paths(scene.camera, batch);
-  const int at_once = Tally::most_slots / batch.samples;
+  const int at_once = Accumulator::most_slots / batch.samples;
   for (int done = 0; done < batch.pixel_count; done += at_once) {
     const int pixels = batch.pixel_count - done < at_once ? batch.pixel_count - done : at_once;
-    tracer.tally.clear(pixels * batch.samples);
+    tracer.accumulator.clear(pixels * batch.samples);
     camera_paths.start(batch.pixels + done);
     if (!trace_slots(tracer, batch, camera_paths, pixels * batch.samples)) return {false, tracer.rays};
     for (int channel = 0; channel < channel_count; ++channel) {
       if (batch.means[channel] == nullptr) continue;
-      tracer.tally.average(channel, pixels * batch.groups, batch.samples / batch.groups,
-                           batch.means[channel] + done * batch.groups);
+      tracer.accumulator.average(channel, pixels * batch.groups, batch.samples / batch.groups,
+                                 batch.means[channel] + done * batch.groups);
     }
   }
   return {true, tracer.rays};

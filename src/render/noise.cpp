@@ -33,10 +33,10 @@ void blur(const TileValues& from, TileValues& to, int radius, int step, int leng
 
 }  // namespace
 
-void look_at_tile(const Film& film, const Rectangle& tile, float gain, TileLook& look) {
+void display_tile(const Film& film, const Rectangle& tile, float gain, TileDisplay& display) {
   for (int color = 0; color < 3; ++color) {
     for (int y = 0; y < tile.height; ++y) {
-      float* shown = look[color].data() + y * tile_side;
+      float* shown = display[color].data() + y * tile_side;
       std::copy_n(row_of(film, after(Channel::red, color), tile, y), tile.width, shown);
       for (const Channel layer : {Channel::lamp_red, Channel::background_red}) {
         if (!film.has(layer)) continue;

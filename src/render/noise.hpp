@@ -13,11 +13,11 @@ namespace raytrace {
 using TileValues = std::array<float, tile_pixels>;
 
 /// A tile's pixels as they would be shown: clamped, and about sRGB.
-using TileLook = std::array<TileValues, 3>;
+using TileDisplay = std::array<TileValues, 3>;
 
-void look_at_tile(const Film& film, const Rectangle& tile, float gain, TileLook& look);
+void display_tile(const Film& film, const Rectangle& tile, float gain, TileDisplay& display);
 
-/// Updates a pixel's variance from how far `added` samples moved its look, after `before` samples.
+/// Updates a pixel's variance from how far `added` samples moved its displayed value, after `before` samples.
 /// Measuring the mean's own steps, not single samples, credits what stratified samples gain.
 float updated_variance(float variance, float squared_step, float before, float added);
 

@@ -37,10 +37,11 @@ float most_caustic_radiance(const ImageSettings& image, const RenderOptions& opt
   return 60 * options.strictness() / std::exp2(options.exposure);
 }
 
-CompiledScene compile_with_defaults(Scene scene, const kernel::Kernel& kernel, const RenderOptions& options) {
+CompiledScene compile_with_defaults(Scene scene, const kernel::Kernel& kernel, const RenderOptions& options,
+                                    TableCache* cache) {
   apply_defaults(scene);
   const float most_radiance = most_caustic_radiance(scene.image, options);
-  return compile(std::move(scene), kernel, most_radiance);
+  return compile(std::move(scene), kernel, cache, most_radiance);
 }
 
 Film film_for(const ImageSettings& image, const RenderOptions& options, const CompiledScene& scene,
@@ -120,12 +121,17 @@ std::vector<std::string_view> instruction_sets() {
   return names;
 }
 
+RenderCache::RenderCache(std::size_t most_idle_bytes)
+    : tables_(std::make_unique<TableCache>(most_idle_bytes)) {}
+RenderCache::~RenderCache() = default;
+std::size_t RenderCache::bytes() const { return tables_->bytes(); }
+
 struct Render::State {
-  State(Scene description, const RenderOptions& given)
+  State(Scene description, const RenderOptions& given, TableCache* cache)
       : options(given),
         image(description.image),
         kernel(kernel_named(options.instruction_set)),
-        scene(compile_with_defaults(std::move(description), kernel, options)),
+        scene(compile_with_defaults(std::move(description), kernel, options, cache)),
         plan(image, options, scene),
         film(film_for(image, options, scene, plan)),
         tiles(tiles_of(image.width, image.height)),
@@ -231,7 +237,8 @@ struct Render::State {
 };
 
 Render::Render(Scene scene, const RenderOptions& options)
-    : state_(std::make_unique<State>(std::move(scene), options)) {}
+    : state_(std::make_unique<State>(std::move(scene), options,
+                                     options.cache != nullptr ? options.cache->tables_.get() : nullptr)) {}
 Render::~Render() = default;
 Render::Render(Render&&) noexcept = default;
 Render& Render::operator=(Render&&) noexcept = default;

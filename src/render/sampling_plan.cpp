@@ -36,26 +36,26 @@ void SamplingPlan::boost_small_lamps(const CompiledScene& scene, int height, flo
   constexpr float wanted_hits = 6;
   const kernel::CameraData& camera = scene.data.camera;
   const glm::vec3 forward = loaded(camera.forward);
-  for (const CompiledScene::Glint& glint : scene.glints) {
-    const float depth = glm::dot(glint.center, forward);
-    if (depth <= glint.radius) continue;
+  for (const LampSpot& lamp : scene.lamp_spots) {
+    const float depth = glm::dot(lamp.center, forward);
+    if (depth <= lamp.radius) continue;
     const glm::vec3 step_x = loaded(camera.start_x) + loaded(camera.heading_x) * depth;
     const glm::vec3 step_y = loaded(camera.start_y) + loaded(camera.heading_y) * depth;
     const float pixel_area = glm::dot(step_x, step_x);
     const float blur =
         glm::length(loaded(camera.lens_x)) * std::abs(1 - depth / camera.focus) / std::sqrt(pixel_area);
-    const float sharp_radius = glint.radius / std::sqrt(pixel_area);
+    const float sharp_radius = lamp.radius / std::sqrt(pixel_area);
     const float radius = sharp_radius + blur;
-    const float cover = glint.area / pixel_area / std::max({1.0F, 2 * sharp_radius, 3 * blur * blur});
+    const float cover = lamp.area / pixel_area / std::max({1.0F, 2 * sharp_radius, 3 * blur * blur});
     const float wanted = std::min(wanted_hits / cover, static_cast<float>(most_));
     constexpr float faintest_seen = 3e-4F;
     if (wanted <= static_cast<float>(least_) || sharp_radius > 4 ||
-        cover * glint.radiance * gain < faintest_seen)
+        cover * lamp.radiance * gain < faintest_seen)
       continue;
 
     const glm::vec2 size(width_, height);
     const glm::vec2 middle =
-        glm::vec2(glm::dot(glint.center, step_x), glm::dot(glint.center, step_y)) / pixel_area + size / 2.0F;
+        glm::vec2(glm::dot(lamp.center, step_x), glm::dot(lamp.center, step_y)) / pixel_area + size / 2.0F;
     const glm::ivec2 first = glm::clamp(middle - radius, glm::vec2(0), size);
     const glm::ivec2 last = glm::clamp(middle + radius + 1.0F, glm::vec2(0), size);
     const auto boost = static_cast<std::uint8_t>(std::ceil(std::log2(wanted / static_cast<float>(least_))));

@@ -219,20 +219,20 @@ void TileWorker::blend_adaptively(const Rectangle& tile, int done, int samples, 
       variances[place] = 0;
     }
   }
-  TileLook looks[2];
+  TileDisplay shown[2];
   TileValues shares;
   const int first = done == 0 ? 1 : 0;
-  look_at_tile(film, tile, job_.gain, looks[first]);
+  display_tile(film, tile, job_.gain, shown[first]);
   for (int group = first; group < groups; ++group) {
     for (std::size_t i = 0; i < places_.size(); ++i) shares[i] = added / (counts[places_[i]] + added);
     blend(light_, groups, group, shares.data());
-    look_at_tile(film, tile, job_.gain, looks[(group + 1) % 2]);
+    display_tile(film, tile, job_.gain, shown[(group + 1) % 2]);
     for (std::size_t i = 0; i < places_.size(); ++i) {
       const std::size_t at =
           (pixels_[i] >> 16 & (tile_side - 1)) * tile_side + (pixels_[i] & (tile_side - 1));
       float squared_step = 0;
       for (int color = 0; color < 3; ++color) {
-        const float step = looks[0][color][at] - looks[1][color][at];
+        const float step = shown[0][color][at] - shown[1][color][at];
         squared_step += step * step / 3;
       }
       variances[places_[i]] =

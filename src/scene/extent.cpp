@@ -1,93 +1,26 @@
 #include "extent.hpp"
 
 #include <algorithm>
-#include <array>
-#include <span>
-#include <unordered_map>
+#include <glm/matrix.hpp>
 
 namespace raytrace {
-namespace {
 
-/// All of a group's lamps, or all the rest.
-struct GroupPart {
-  Bounds bounds;
-  float gloss = 0;
-};
-
-class Walker {
- public:
-  explicit Walker(const Scene& scene) : scene_(scene), group_parts_(scene.groups.size()) {}
-
-  void walk(const Group& group, const std::function<void(const Extent&)>& visit) {
-    for (const Sphere& sphere : group.spheres)
-      visit(dressed({sphere.center, glm::dmat3(0), sphere.radius}, {&sphere.look, 1}));
-    for (const Shape& shape : group.shapes)
-      visit(dressed(Extent::of(bounds_of(shape.form), shape.placement), {&shape.look, 1}));
-    for (const PlacedMesh& placed : group.meshes) {
-      const auto [known, is_new] = mesh_bounds_.try_emplace(placed.mesh.get());
-      if (is_new) known->second = bounds_of(*placed.mesh);
-      if (known->second.empty()) continue;
-      Extent extent = dressed(Extent::of(known->second, placement_of(placed)), placed.looks);
-      extent.mesh = is_new ? &placed : nullptr;
-      visit(extent);
-    }
-    for (const Instance& instance : group.instances) {
-      for (const bool lamps : {false, true}) {
-        const GroupPart& part = parts_of(instance.group)[lamps ? 1 : 0];
-        if (part.bounds.empty()) continue;
-        Extent extent = Extent::of(part.bounds, instance.placement);
-        extent.is_lamp = lamps;
-        extent.gloss = part.gloss;
-        visit(instance.material ? dressed(extent, std::array{Look{*instance.material, 0}}) : extent);
-      }
-    }
-  }
-
- private:
-  using GroupParts = std::array<GroupPart, 2>;  ///< the rest, and the lamps
-
-  const GroupParts& parts_of(std::uint32_t group) {
-    if (group_parts_[group]) return *group_parts_[group];
-    GroupParts parts;
-    walk(scene_.groups[group], [&](const Extent& extent) {
-      GroupPart& part = parts[extent.is_lamp ? 1 : 0];
-      part.bounds.add(extent.bounds());
-      part.gloss = std::max(part.gloss, extent.gloss);
-    });
-    return group_parts_[group].emplace(parts);
-  }
-
-  Extent dressed(Extent extent, std::span<const Look> looks) const {
-    extent.is_lamp = true;
-    extent.gloss = 0;
-    for (const Look& look : looks) {
-      extent.is_lamp &= scene_.materials[look.material].is_lamp();
-      extent.gloss = std::max(extent.gloss, scene_.materials[look.material].gloss());
-    }
-    return extent;
-  }
-
-  const Scene& scene_;
-  std::vector<std::optional<GroupParts>> group_parts_;
-  std::unordered_map<const Mesh*, Bounds> mesh_bounds_;
-};
-
-}  // namespace
+double even_scale(const Placement& placement) {
+  const glm::dmat3 axes(placement);
+  const glm::dmat3 products = glm::transpose(axes) * axes;
+  const glm::dmat3 error = products - glm::dmat3(products[0][0]);
+  const double distortion = glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]);
+  return distortion < 1e-9 * products[0][0] ? std::sqrt(products[0][0]) : 0;
+}
 
 Bounds bounds_of(Shape::Form form) {
-  switch (form) {
-    case Shape::Form::triangle:
-    case Shape::Form::quad: return {{0, 0, 0}, {1, 1, 0}};
-    case Shape::Form::disk: return {{-1, -1, 0}, {1, 1, 0}};
-    case Shape::Form::box: return {{0, 0, 0}, {1, 1, 1}};
-    case Shape::Form::cone: return {{-1, -1, 0}, {1, 1, 1}};
-    default: return {{-1, -1, -1}, {1, 1, 1}};
-  }
+  const Shape::Traits traits = Shape::traits_of(form);
+  return {traits.low, traits.high};
 }
 
 Bounds bounds_of(const Mesh& mesh) {
   Bounds bounds;
-  for (const glm::vec3& position : mesh.positions) bounds.add(glm::dvec3(position));
+  for_each_used_position(mesh, [&](const glm::dvec3& position) { bounds.add(position); });
   return bounds;
 }
 
@@ -115,8 +48,69 @@ double Extent::outer_radius() const {
                    glm::length(axes[0] - axes[1] + axes[2]), glm::length(axes[0] - axes[1] - axes[2])});
 }
 
-void for_each_extent(const Scene& scene, const std::function<void(const Extent&)>& visit) {
-  Walker(scene).walk(scene.world, visit);
+Extents::Extents(const Scene& scene) : scene_(scene), groups_(scene.groups.size()) { measure(scene.world); }
+
+std::size_t Extents::size_of(const Group& group) {
+  return group.spheres.size() + group.shapes.size() + group.meshes.size() + 2 * group.instances.size();
+}
+
+/// Finds the bounds of the group's meshes and of the groups that it places.
+void Extents::measure(const Group& group) {
+  for (const PlacedMesh& placed : group.meshes) {
+    if (!meshes_.contains(placed.mesh.get())) meshes_[placed.mesh.get()] = {bounds_of(*placed.mesh), &placed};
+  }
+  for (const Instance& instance : group.instances) {
+    if (groups_[instance.group]) continue;
+    const Group& inner = scene_.groups[instance.group];
+    measure(inner);
+    auto& parts = groups_[instance.group].emplace();
+    for (std::size_t i = 0; i < size_of(inner); ++i) {
+      const std::optional<Extent> extent = at(inner, i);
+      if (!extent) continue;
+      GroupPart& part = parts[extent->is_lamp ? 1 : 0];
+      part.bounds.add(extent->bounds());
+      part.gloss = std::max(part.gloss, extent->gloss);
+    }
+  }
+}
+
+std::optional<Extent> Extents::at(const Group& group, std::size_t index) const {
+  if (index < group.spheres.size()) {
+    const Sphere& sphere = group.spheres[index];
+    return dressed({sphere.center, glm::dmat3(0), sphere.radius}, {&sphere.look, 1});
+  }
+  index -= group.spheres.size();
+  if (index < group.shapes.size()) {
+    const Shape& shape = group.shapes[index];
+    return dressed(Extent::of(bounds_of(shape.form), shape.placement), {&shape.look, 1});
+  }
+  index -= group.shapes.size();
+  if (index < group.meshes.size()) {
+    const PlacedMesh& placed = group.meshes[index];
+    const KnownMesh& known = meshes_.at(placed.mesh.get());
+    if (known.bounds.empty()) return std::nullopt;
+    Extent extent = dressed(Extent::of(known.bounds, placement_of(placed)), placed.looks);
+    extent.mesh = known.first == &placed ? &placed : nullptr;
+    return extent;
+  }
+  index -= group.meshes.size();
+  const Instance& instance = group.instances[index / 2];
+  const GroupPart& part = (*groups_[instance.group])[index % 2];
+  if (part.bounds.empty()) return std::nullopt;
+  Extent extent = Extent::of(part.bounds, instance.placement);
+  extent.is_lamp = index % 2 == 1;
+  extent.gloss = part.gloss;
+  return instance.material ? dressed(extent, std::array{Look{*instance.material, 0}}) : extent;
+}
+
+Extent Extents::dressed(Extent extent, std::span<const Look> looks) const {
+  extent.is_lamp = true;
+  extent.gloss = 0;
+  for (const Look& look : looks) {
+    extent.is_lamp &= scene_.materials[look.material].is_lamp();
+    extent.gloss = std::max(extent.gloss, scene_.materials[look.material].gloss());
+  }
+  return extent;
 }
 
 ViewAxes::ViewAxes(const glm::dvec3& heading, const glm::dvec3& upward) : forward(glm::normalize(heading)) {

@@ -1,11 +1,12 @@
 // How much room shapes take.
 #pragma once
 
-#include <functional>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/mat3x3.hpp>
 #include <limits>
+#include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "raytrace/scene/scene.hpp"
@@ -22,6 +23,13 @@ inline glm::dvec3 place(const Placement& placement, const glm::dvec3& point) {
   return placement[0] * point.x + placement[1] * point.y + placement[2] * point.z + placement[3];
 }
 
+/// The factor by which a placement scales all lengths, or zero if it distorts them.
+double even_scale(const Placement& placement);
+
+inline glm::dvec3 axis_lengths(const Placement& placement) {
+  return {glm::length(placement[0]), glm::length(placement[1]), glm::length(placement[2])};
+}
+
 struct Bounds {
   glm::dvec3 low{std::numeric_limits<double>::infinity()};
   glm::dvec3 high{-std::numeric_limits<double>::infinity()};
@@ -36,9 +44,18 @@ struct Bounds {
   }
 };
 
+template <class Visit>
+void for_each_used_position(const Mesh& mesh, const Visit& visit) {
+  std::vector<std::uint8_t> used(mesh.positions.size());
+  for (const glm::uvec3& corners : mesh.triangles) used[corners.x] = used[corners.y] = used[corners.z] = 1;
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    if (used[i] != 0) visit(mesh.positions[i]);
+  }
+}
+
 /// Of the unit shape.
 Bounds bounds_of(Shape::Form form);
-/// Relative to the mesh's origin.
+/// Of its triangles, relative to the mesh's origin.
 Bounds bounds_of(const Mesh& mesh);
 /// The mesh's placement for its positions as they are stored.
 Placement placement_of(const PlacedMesh& placed);
@@ -49,8 +66,8 @@ struct Extent {
   glm::dmat3 half_axes{0};
   double radius = 0;
   bool is_lamp = false;
-  float gloss = 0;  ///< the highest of its materials
-  const PlacedMesh* mesh = nullptr;
+  float gloss = 0;                   ///< the highest of its materials
+  const PlacedMesh* mesh = nullptr;  ///< the mesh that it holds, the first time that the world places it
 
   static Extent of(const Bounds& bounds, const Placement& placement);
 
@@ -64,8 +81,44 @@ struct Extent {
   double outer_radius() const;
 };
 
-/// Visits the world's bounded shapes, meshes and instances.
-void for_each_extent(const Scene& scene, const std::function<void(const Extent&)>& visit);
+/// Those of the world's bounded shapes, meshes and instances. Threads may share one.
+class Extents {
+ public:
+  explicit Extents(const Scene& scene);
+
+  /// Calls `visit(extent)` for each in a part of the list, which is `size()` long.
+  template <class Visit>
+  void for_each(std::size_t first, std::size_t last, const Visit& visit) const {
+    for (std::size_t i = first; i < last; ++i) {
+      if (const std::optional<Extent> extent = at(scene_.world, i)) visit(*extent);
+    }
+  }
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for_each(0, size(), visit);
+  }
+  std::size_t size() const { return size_of(scene_.world); }
+
+ private:
+  /// All of a group's lamps, or all the rest. An instance has an extent for each.
+  struct GroupPart {
+    Bounds bounds;
+    float gloss = 0;
+  };
+  struct KnownMesh {
+    Bounds bounds;
+    const PlacedMesh* first;
+  };
+
+  static std::size_t size_of(const Group& group);
+  void measure(const Group& group);
+  std::optional<Extent> at(const Group& group, std::size_t index) const;
+  Extent dressed(Extent extent, std::span<const Look> looks) const;
+
+  const Scene& scene_;
+  std::unordered_map<const Mesh*, KnownMesh> meshes_;
+  std::vector<std::optional<std::array<GroupPart, 2>>> groups_;  ///< the rest, and the lamps
+};
 
 /// Unit vectors of a view. `up` may be parallel to `forward`.
 struct ViewAxes {

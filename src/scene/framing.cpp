@@ -1,7 +1,10 @@
+#include <tbb/combinable.h>
+
 #include <algorithm>
 #include <array>
 #include <glm/trigonometric.hpp>
 
+#include "base/parallel.hpp"
 #include "extent.hpp"
 #include "raytrace/scene/defaults.hpp"
 
@@ -23,10 +26,38 @@ bool is_ground(const Extent& extent, const Bounds& rest, const glm::dvec3& up) {
   return size_of(extent.bounds()) > least_ratio * size_of(rest);
 }
 
+/// The few largest of some shapes, and the bounds of the rest.
+struct Ranking {
+  std::vector<std::pair<double, Extent>> largest;  ///< in falling order of size
+  Bounds rest;
+  double largest_of_rest = 0;
+
+  void add(const Extent& extent) {
+    constexpr std::size_t most = 8;
+    const double size = size_of(extent.bounds());
+    auto smaller = largest.end();
+    while (smaller != largest.begin() && (smaller - 1)->first < size) --smaller;
+    largest.emplace(smaller, size, extent);
+    if (largest.size() > most) demote_smallest();
+  }
+
+  void add(const Ranking& other) {
+    for (const auto& [size, extent] : other.largest) add(extent);
+    rest.add(other.rest);
+    largest_of_rest = std::max(largest_of_rest, other.largest_of_rest);
+  }
+
+  void demote_smallest() {
+    rest.add(largest.back().second.bounds());
+    largest_of_rest = std::max(largest_of_rest, largest.back().first);
+    largest.pop_back();
+  }
+};
+
 /// Which shapes the picture is of.
 class Subject {
  public:
-  Subject(const Scene& scene, const glm::dvec3& up) : scene_(scene) {
+  Subject(const Scene& scene, const glm::dvec3& up) : extents_(scene) {
     choose(up);
     if (bounds_.empty()) {
       lamps_count_ = true;
@@ -39,19 +70,28 @@ class Subject {
   /// For each unit vector, the most that any point of the subject measures along it from `origin`.
   template <std::size_t n>
   std::array<double, n> reaches(const glm::dvec3& origin, const std::array<glm::dvec3, n>& directions) const {
-    std::array<double, n> most{};
+    using Reaches = std::array<double, n>;
+    Reaches most{};
     most.fill(-std::numeric_limits<double>::infinity());
-    const auto take = [&](const Extent& extent) {
-      for (std::size_t i = 0; i < n; ++i) {
-        most[i] =
-            std::max(most[i], glm::dot(extent.center - origin, directions[i]) + extent.reach(directions[i]));
-      }
+    tbb::combinable<Reaches> parts([&] { return most; });
+    const auto take_part = [&](std::size_t first, std::size_t last) {
+      Reaches& part = parts.local();
+      const auto take = [&](const Extent& extent) {
+        for (std::size_t i = 0; i < n; ++i)
+          part[i] = std::max(part[i],
+                             glm::dot(extent.center - origin, directions[i]) + extent.reach(directions[i]));
+      };
+      extents_.for_each(first, last, [&](const Extent& extent) {
+        if (!counts(extent) || size_of(extent.bounds()) > largest_size_) return;
+        if (extent.mesh == nullptr) return take(extent);
+        const Placement placement = placement_of(*extent.mesh);
+        for_each_used_position(*extent.mesh->mesh,
+                               [&](const glm::dvec3& position) { take({place(placement, position)}); });
+      });
     };
-    for_each_extent(scene_, [&](const Extent& extent) {
-      if (!counts(extent) || size_of(extent.bounds()) > largest_size_) return;
-      if (extent.mesh == nullptr) return take(extent);
-      const Placement placement = placement_of(*extent.mesh);
-      for (const glm::vec3& position : extent.mesh->mesh->positions) take({place(placement, position)});
+    in_parallel(extents_.size(), take_part);
+    parts.combine_each([&](const Reaches& part) {
+      for (std::size_t i = 0; i < n; ++i) most[i] = std::max(most[i], part[i]);
     });
     return most;
   }
@@ -61,26 +101,26 @@ class Subject {
 
   /// Only the few largest shapes can be ground. The subject grows from the rest until it meets one that is.
   void choose(const glm::dvec3& up) {
-    constexpr std::size_t most_grounds = 8;
-    std::vector<std::pair<double, Extent>> largest;  // in falling order of size
-    const auto accept_smallest = [&] {
-      bounds_.add(largest.back().second.bounds());
-      largest_size_ = std::max(largest_size_, largest.back().first);
-      largest.pop_back();
+    constexpr std::size_t run_length = 1 << 14;  // fixed, so that equal shapes rank alike for any threads
+    std::vector<Ranking> runs(extents_.size() / run_length + 1);
+    const auto rank_runs = [&](std::size_t first, std::size_t last) {
+      for (std::size_t run = first; run < last; ++run) {
+        extents_.for_each(run * run_length, std::min((run + 1) * run_length, extents_.size()),
+                          [&](const Extent& extent) {
+                            if (counts(extent)) runs[run].add(extent);
+                          });
+      }
     };
-    for_each_extent(scene_, [&](const Extent& extent) {
-      if (!counts(extent)) return;
-      const double size = size_of(extent.bounds());
-      auto smaller = largest.end();
-      while (smaller != largest.begin() && (smaller - 1)->first < size) --smaller;
-      largest.emplace(smaller, size, extent);
-      if (largest.size() > most_grounds) accept_smallest();
-    });
-    while (!largest.empty() && (bounds_.empty() || !is_ground(largest.back().second, bounds_, up)))
-      accept_smallest();
+    in_parallel(runs.size(), rank_runs, 1);
+    Ranking all;
+    for (const Ranking& run : runs) all.add(run);
+    while (!all.largest.empty() && (all.rest.empty() || !is_ground(all.largest.back().second, all.rest, up)))
+      all.demote_smallest();
+    bounds_ = all.rest;
+    largest_size_ = all.largest_of_rest;
   }
 
-  const Scene& scene_;
+  Extents extents_;
   bool lamps_count_ = false;
   Bounds bounds_;
   double largest_size_ = 0;

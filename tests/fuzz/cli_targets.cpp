@@ -1,9 +1,9 @@
 #include <optional>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "cli/command/option_values.hpp"
 #include "cli/saving/snapshot.hpp"
-#include "cli/system/hash.hpp"
 #include "promises.hpp"
 #include "raytrace/base/error.hpp"
 #include "sandbox.hpp"

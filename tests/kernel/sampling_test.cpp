@@ -1,11 +1,12 @@
-// Chi-square tests: each way of drawing directions against the density that it claims.
+// Chi-square tests: each way of drawing directions against the pdf that it claims.
 #include <functional>
 #include <numbers>
 
 #include "kernel/lights/emitters.hpp"
 #include "kernel/lights/light_tree.hpp"
 #include "kernel/lights/sky.hpp"
-#include "kernel/materials/scattering.hpp"
+#include "kernel/lights/sun.hpp"
+#include "kernel/materials/bsdf.hpp"
 #include "kernel/one_lane.hpp"
 
 using namespace raytrace;
@@ -41,8 +42,7 @@ Point2 random_pair(Dice& dice) {
   return {static_cast<float>(dice.between(0, 0.9999999)), static_cast<float>(dice.between(0, 0.9999999))};
 }
 
-void check_directions(const std::function<Vec(Point2)>& draw,
-                      const std::function<Float(const Vec&)>& density) {
+void check_directions(const std::function<Vec(Point2)>& draw, const std::function<Float(const Vec&)>& pdf) {
   constexpr int side = 16;
   constexpr int fine = side * 48;
   std::vector<double> seen(side * side);
@@ -59,7 +59,7 @@ void check_directions(const std::function<Vec(Point2)>& draw,
       const double angle = ((column + 0.5) / fine - 0.5) * two_pi;
       const glm::dvec3 d(std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z);
       expected[row * side / fine * side + column * side / fine] +=
-          first(density(lanes_of(d))) * 2 * two_pi * draws / (fine * fine);
+          first(pdf(lanes_of(d))) * 2 * two_pi * draws / (fine * fine);
     }
   }
   check_chi_square(seen, expected);
@@ -67,78 +67,92 @@ void check_directions(const std::function<Vec(Point2)>& draw,
 
 const Vec tilted_normal = normalize({0.8F, 0.3F, 0.2F});
 
+/// A surface with all four lobes.
+Bsdf layered_bsdf(const Vec& view, float roughness, float eta, bool is_pane) {
+  const MaterialValues material{{{0.9F, 0.6F, 0.3F}, 0, 0.2F, 0.5F}, {roughness, 0.3F, 1, roughness}};
+  const Boundary boundary{eta, is_pane ? all_lanes() : no_lanes(), no_lanes(), no_lanes()};
+  return bsdf_of(material, boundary, tilted_normal, tilted_normal, -view, all_lanes());
+}
+
+/// Has no weight if the lobe sends nothing on.
+BsdfSample sample_of(const Bsdf& bsdf, Lobe wanted, Point2 random) {
+  BsdfSample result{grey(0), grey(0), 0};
+  bsdf.sample<true>(
+      grey(1), random, [&](Lobe lobe, Vec& /*weight*/) { return lobe == wanted ? all_lanes() : no_lanes(); },
+      [&](Lobe /*lobe*/, const BsdfSample& sample, Mask /*lanes*/) { result = sample; });
+  return result;
+}
+
+CompiledScene lit_by(const std::string& lamp) {
+  return compiled(scene_of("camera from 0 0 0 at 1 0 0\n" + lamp + " light 1"));
+}
+
 }  // namespace
 
-TEST_CASE("matte bounces follow the cosine") {
-  check_directions([](Point2 random) { return matte_bounce(grey(1), tilted_normal, random).direction; },
-                   [](const Vec& d) { return max(dot(d, tilted_normal), 0) / pi; });
+TEST_CASE("each lobe is sampled by its pdf, and weighs a sample by its value") {
+  const Lobe lobe = GENERATE(Lobe::diffuse, Lobe::coat, Lobe::specular, Lobe::transmission);
+  const bool is_pane = lobe == Lobe::transmission && GENERATE(false, true);
+  const Bsdf bsdf =
+      layered_bsdf(normalize({GENERATE(0.1F, 1.0F), 0.9F, -0.4F}), GENERATE(0.35F, 0.9F), 1 / 2.4F, is_pane);
+  check_directions([&](Point2 random) { return sample_of(bsdf, lobe, random).direction; },
+                   [&](const Vec& d) { return bsdf.pdf(lobe, d); });
+  Dice dice(7);
+  for (int i = 0; i < 100; ++i) {
+    const BsdfSample sample = sample_of(bsdf, lobe, random_pair(dice));
+    const BsdfValue value = bsdf.evaluate(lobe, sample.direction);
+    CHECK(first(value.pdf) == Approx(first(sample.pdf)).epsilon(0.01));
+    CHECK(first(value.value.y / value.pdf) == Approx(first(sample.weight.y)).epsilon(0.01).margin(1e-4));
+    CHECK(first(bsdf.evaluate(sample.direction).y) >= first(value.value.y));
+  }
 }
 
-TEST_CASE("rough reflections and refractions follow the visible facets") {
-  const float roughness = GENERATE(0.35F, 0.9F);
-  const Vec view = normalize({GENERATE(0.1F, 1.0F), 0.9F, -0.4F});
-  const Microfacets facets(tilted_normal, view, roughness);
-  const auto facet = [&](Point2 random) {
-    return Facet(tilted_normal, view, roughness, all_lanes(), random);
-  };
-  const auto facet_density = [&](const Vec& half) {
-    return keep((dot(half, tilted_normal) > 0) & (dot(half, view) > 0),
-                facets.mirrored_density(half) * 4 * dot(half, view));
-  };
-  check_directions([&](Point2 random) { return facet(random).mirrored(grey(1)).direction; },
+TEST_CASE("a sun is sampled evenly over its cone") {
+  const SunData data{stored(plain(tilted_normal)), {1, 1, 1}, 0.3F};
+  const SunLight sun{data};
+  check_directions([&](Point2 random) { return sun.sample(grey(0), [&] { return random; }).direction; },
                    [&](const Vec& d) {
-                     const Vec half = normalize(d + view);
-                     return facet_density(half) / (4 * max(dot(half, view), 1e-9F));
+                     return keep(sun.radiance(d).x > 0, 1 / sun.inverse_pdf({{grey(0), d}, all_lanes()}));
                    });
-  // The Jacobian of refraction is from Walter et al. 2007.
-  constexpr float ior = 2.4F;
-  check_directions(
-      [&](Point2 random) {
-        return facet(random).passed(grey(1), {1 / ior, no_lanes(), no_lanes()}).direction;
-      },
-      [&](const Vec& d) {
-        const Vec sum = -(d * ior + view);
-        return facet_density(normalize(sum)) * ior * ior * max(-dot(d, normalize(sum)), 0) / dot(sum, sum);
-      });
 }
 
-TEST_CASE("a sphere lamp and a sun are sampled evenly over their cones") {
-  const auto in_cone = [](float cosine) {
-    return [cosine](const Vec& d) {
-      return keep(dot(d, tilted_normal) > cosine, Float(1 / (2 * pi * (1 - cosine))));
-    };
-  };
-  check_directions(
-      [](Point2 random) { return sample_sphere(tilted_normal * 5, 4, grey(0), random).direction; },
-      in_cone(0.6F));
-  check_directions([](Point2 random) { return sample_sphere(tilted_normal, 4, grey(0), random).direction; },
-                   in_cone(-1));
-  const SunData sun{stored(plain(tilted_normal)), {1, 1, 1}, 0.3F};
-  check_directions([&](Point2 random) { return sample_sun(sun, [&] { return random; }).direction; },
-                   in_cone(0.7F));
-}
-
-TEST_CASE("a flat lamp is sampled by the density that bounces are told") {
-  const CompiledScene scene = compiled(
-      scene_of(std::string("camera from 0 0 0 at 1 0 0\n") +
-               GENERATE("quad corner 1 -1 -1 u 0 2 0 v 1 0 2", "disk center 1 0 0 normal 2 1 0 radius 1",
-                        "triangle a 1 -1 -1 b 1 2 0 c 0.5 0 2") +
-               " light 1"));
+TEST_CASE("a lamp is sampled by the pdf that bounces are told") {
+  const CompiledScene scene = lit_by(GENERATE(
+      "quad corner 1 -1 -1 u 0 2 0 v 1 0 2", "disk center 1 0 0 normal 2 1 0 radius 1",
+      "triangle a 1 -1 -1 b 1 2 0 c 0.5 0 2", "sphere center 4 3 0 radius 4", "sphere center 1 0 0 radius 4",
+      "define b\nsphere center 0 0 0 radius 1\nend\ninstance b scale 4 rotate 9 9 9 translate 4 3 0"));
   const auto emitter = one_row(scene.data.lights.emitters, 0);
-  check_directions(
-      [&](Point2 random) {
-        return sample_emitter(scene.data, emitter, 0, 0, grey(0), random, all_lanes()).direction;
-      },
-      [&](const Vec& d) -> Float {
-        const Ray ray{grey(0), d};
-        const Hit hit = hit_of(scene.data.geometry, ray, endless, all_lanes());
-        if (none(hit.found())) return 0;
-        return 1 / lamp_spread(scene.data, grey(0), hit,
-                               encounter(scene.data, ray, hit, 0, all_lanes()).surface, all_lanes());
-      });
+  const LampLight lamp{scene.data, emitter, 0, all_lanes()};
+  check_directions([&](Point2 random) { return lamp.sample(grey(0), [&] { return random; }).direction; },
+                   [&](const Vec& d) -> Float {
+                     const Ray ray{grey(0), d};
+                     const Hit hit = hit_of(scene.data.geometry, ray, endless, all_lanes());
+                     if (none(hit.found())) return 0;
+                     const Surface surface = encounter(scene.data, ray, hit, 0, 0, all_lanes()).surface;
+                     return 1 / lamp.inverse_pdf({ray, all_lanes(), &surface});
+                   });
 }
 
-TEST_CASE("a sky map is sampled by the density that bounces are told") {
+TEST_CASE("a lamp emits onto a disk the light that sampling finds there") {
+  const CompiledScene scene = lit_by(
+      GENERATE("quad corner 1 -1 -1 u 0 2 0 v 1 0 2", "disk center 1 0 0 normal 2 1 0 radius 1",
+               "sphere center 2 1 0 radius 1", "point at 1 0.5 0", "spot from 1 0.5 0 at 0 0 0 angle 70"));
+  const auto emitter = one_row(scene.data.lights.emitters, 0);
+  const LampLight lamp{scene.data, emitter, 0, all_lanes()};
+  Dice dice(8);
+  double emitted = 0;
+  double sampled = 0;
+  for (int i = 0; i < draws; ++i) {
+    const auto [ray, power] = lamp.emit({random_pair(dice), random_pair(dice), grey(0), 0});
+    const Float along = -ray.origin.x / ray.direction.x;
+    emitted += first(keep((along > 0) & (length(ray.at(along)) < 1), power.x));
+    const Point2 place = in_disk(random_pair(dice));
+    const LightSample sample = lamp.sample({0, place.x, place.y}, [&] { return random_pair(dice); });
+    sampled += first(sample.light.x * max(sample.direction.x, 0)) * pi;
+  }
+  CHECK(emitted == Approx(sampled).epsilon(0.04));
+}
+
+TEST_CASE("a sky map is sampled by the pdf that bounces are told") {
   Scene description = scene_of("sphere center 0 0 0 radius 1\nsky color 1 1 1");
   auto map = std::make_shared<Bitmap>(Bitmap{20, 11, {}, {}});
   Dice dice(2);
@@ -147,9 +161,10 @@ TEST_CASE("a sky map is sampled by the density that bounces are told") {
   description.sky->map = map;
   description.sky->rotation = 37;
   const CompiledScene scene = compiled(description);
-  const SkyData& sky = scene.data.lights.sky;
-  check_directions([&](Point2 random) { return sample_sky(sky, random).direction; },
-                   [&](const Vec& d) { return 1 / sky_spread(sky.map, d); });
+  const SkyLight sky{scene.data.lights.sky};
+  const auto pdf = [&](const Vec& d) { return 1 / sky.inverse_pdf({{grey(0), d}, all_lanes()}); };
+  check_directions([&](Point2 random) { return sky.sample(grey(0), [&] { return random; }).direction; }, pdf);
+  check_directions([&](Point2 random) { return -sky.emit({{0, 0}, random, grey(0), 1}).ray.direction; }, pdf);
 }
 
 TEST_CASE("the light tree picks each lamp as often as it says") {

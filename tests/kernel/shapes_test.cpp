@@ -19,14 +19,14 @@ int faults_on(const CompiledScene& scene, const glm::dvec3& target, double size,
     const Hit hit = hit_of(geometry, ray, endless, all_lanes());
     if (none(hit.found())) continue;
     ++tried;
-    const Surface surface = encounter(scene.data, ray, hit, 0, all_lanes()).surface;
+    const Surface surface = encounter(scene.data, ray, hit, 0, 0, all_lanes()).surface;
     Vec out = normalize(lanes_of(dice.within(1)));
     // Every other ray barely clears the surface.
     const Float rise = i % 2 == 0 ? abs(dot(out, surface.normal)) : 1e-3F;
     out = normalize(mul_add(surface.normal, rise - dot(out, surface.normal), out));
     faults += count(hit_of(geometry, {surface.in_front(), out}, endless, all_lanes()).found());
-    const bool far_side = any(hit_of(geometry, {surface.behind(), -out}, endless, all_lanes()).found());
-    const bool unbounded = any(hit.is(plane_kind));
+    const bool far_side = any(hit_of(geometry, {surface.beyond(), -out}, endless, all_lanes()).found());
+    const bool unbounded = any(hit.is(0));
     if (!unbounded && far_side == any(surface.pane) && i % 2 == 0) ++faults;
   }
   CHECK(tried > 20);
@@ -72,9 +72,8 @@ TEST_CASE("no ray slips through the edge that two triangles share") {
     const glm::dvec3 origin = dice.within(1) + 3.0;
     const glm::dvec3 side = glm::cross(b - a, origin - a);
     const Ray ray{lanes_of(origin), normalize(lanes_of(glm::mix(a, b, dice.between(0.01, 0.99)) - origin))};
-    const Float left = distance(TriangleRow<Float>{lanes_of(a), lanes_of(b), lanes_of(a + side)}, ray);
-    const Float right = distance(TriangleRow<Float>{lanes_of(a - side), lanes_of(b), lanes_of(a)}, ray);
-    missed += count(~(min(left, right) < infinity));
+    missed += count(~(passes_within({lanes_of(a), lanes_of(b), lanes_of(a + side)}, ray) |
+                      passes_within({lanes_of(a - side), lanes_of(b), lanes_of(a)}, ray)));
   }
   CHECK(missed == 0);
 }

@@ -20,6 +20,24 @@ namespace raytrace {
 /// The instruction sets that this build has and this machine runs, fastest first.
 std::vector<std::string_view> instruction_sets();
 
+class TableCache;
+
+/// Lets the frames and scenes of a batch build each model, texture and sky map once. It changes no picture.
+/// A mesh or bitmap is known by its address, so it must not change while the cache lives. What the last three
+/// scenes did not use is let go. Threads may share one.
+class RenderCache {
+ public:
+  /// What the latest scene did not use takes at most this much memory.
+  explicit RenderCache(std::size_t most_idle_bytes = std::size_t{512} << 20);
+  ~RenderCache();
+
+  std::size_t bytes() const;
+
+ private:
+  friend class Render;
+  std::unique_ptr<TableCache> tables_;
+};
+
 struct RenderOptions {
   static constexpr float default_noise = 0.006F;
 
@@ -32,6 +50,7 @@ struct RenderOptions {
   std::string instruction_set;  ///< one of `instruction_sets()`; the fastest if empty
   int shard = 0;                ///< take only the tiles with `shard_of(tile) == shard`
   int shard_count = 1;
+  RenderCache* cache = nullptr;  ///< needed only while the Render is constructed
 
   /// How many times the default's samples `noise` calls for, and at least 1.
   float strictness() const {

@@ -5,6 +5,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <memory>
+#include <type_traits>
 
 #include "raytrace/base/bitmap.hpp"
 
@@ -64,10 +65,63 @@ struct Material {
   float gloss() const {
     return is_lamp() || roughness > 0.3F ? 0 : 1 - (1 - transparent) * (1 - specular) * (1 - metal);
   }
-  bool is_textured() const {
-    return (color_texture & specular_texture & roughness_texture & normal_texture) != no_texture;
-  }
+  bool is_textured() const;
   bool operator==(const Material&) const = default;
 };
+
+/// What a material's field holds, and so how a scene file gives it.
+namespace field {
+struct Share {};
+struct Light {};
+struct Length {};
+struct Number {
+  double least, most;
+  const char* words;
+};
+struct AnyColor {};
+struct SurfaceColor {};  ///< no part above 1
+struct AnyTexture {};
+struct ImageTexture {};
+struct Flag {};
+struct Derived {};  ///< no scene file gives it
+}  // namespace field
+
+/// Calls `visit(name, member, kind)` for each field of a material. Reading, hashing and copying go by this.
+template <class Visit>
+constexpr void for_each_field(const Visit& visit) {
+  visit("color", &Material::color, field::AnyColor{});
+  visit("light", &Material::light, field::Light{});
+  visit("specular", &Material::specular, field::Share{});
+  visit("transparent", &Material::transparent, field::Share{});
+  visit("ior", &Material::ior, field::Number{0.1, 10, "from 0.1 to 10"});
+  visit("roughness", &Material::roughness, field::Share{});
+  visit("metal", &Material::metal, field::Share{});
+  visit("coat", &Material::coat, field::Share{});
+  visit("coat_roughness", &Material::coat_roughness, field::Share{});
+  visit("attenuation", &Material::attenuation, field::SurfaceColor{});
+  visit("attenuation_distance", &Material::attenuation_distance, field::Length{});
+  visit("color_texture", &Material::color_texture, field::AnyTexture{});
+  visit("specular_texture", &Material::specular_texture, field::AnyTexture{});
+  visit("roughness_texture", &Material::roughness_texture, field::AnyTexture{});
+  visit("normal_texture", &Material::normal_texture, field::ImageTexture{});
+  visit("pattern_size", &Material::pattern_size, field::Derived{});
+  visit("hidden", &Material::hidden, field::Flag{});
+  visit("catcher", &Material::catcher, field::Flag{});
+}
+
+/// Calls `visit(index)` for each of a material's texture indices, set or not.
+template <class AnyMaterial, class Visit>
+void for_each_texture_index(AnyMaterial& material, const Visit& visit) {
+  for_each_field([&]<class Kind>(const char* /*name*/, auto member, Kind /*kind*/) {
+    if constexpr (std::is_same_v<Kind, field::AnyTexture> || std::is_same_v<Kind, field::ImageTexture>)
+      visit(material.*member);
+  });
+}
+
+inline bool Material::is_textured() const {
+  bool found = false;
+  for_each_texture_index(*this, [&](std::int32_t index) { found |= index != no_texture; });
+  return found;
+}
 
 }  // namespace raytrace

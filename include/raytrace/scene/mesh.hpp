@@ -10,7 +10,8 @@
 
 namespace raytrace {
 
-/// Triangles as a mesh file describes them. Every index is in range and every number finite.
+/// Triangles as a mesh file describes them. Every index is in range and every number finite. A position
+/// that no triangle uses counts for nothing.
 struct Mesh {
   /// Stands in all three corners of a triangle that has no normals or UVs in a mesh that has some.
   static constexpr std::uint32_t missing = 0xFFFFFFFF;

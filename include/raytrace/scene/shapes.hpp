@@ -5,6 +5,7 @@
 #include <glm/vec3.hpp>
 #include <memory>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "raytrace/base/big_vector.hpp"
@@ -47,12 +48,34 @@ struct Shape {
     ball,      ///< radius 1 around the origin, poles on z: a sphere that is stretched, or turned and textured
   };
 
+  /// The kind of shape that the renderer traces a form as.
+  enum class Family : std::uint8_t { triangles, quadrics, count };
+
+  struct Traits {
+    std::string_view name, plural;
+    Family family;
+    bool is_flat;
+    glm::dvec3 low, high;  ///< of the unit shape
+  };
+
+  static Traits traits_of(Form form) {
+    switch (form) {
+      case Form::triangle: return {"triangle", "triangles", Family::triangles, true, {0, 0, 0}, {1, 1, 0}};
+      case Form::quad: return {"quad", "quads", Family::triangles, true, {0, 0, 0}, {1, 1, 0}};
+      case Form::disk: return {"disk", "disks", Family::quadrics, true, {-1, -1, 0}, {1, 1, 0}};
+      case Form::box: return {"box", "boxes", Family::triangles, false, {0, 0, 0}, {1, 1, 1}};
+      case Form::cone: return {"cone", "cones", Family::quadrics, false, {-1, -1, 0}, {1, 1, 1}};
+      case Form::ball: return {"sphere", "spheres", Family::quadrics, false, {-1, -1, -1}, {1, 1, 1}};
+    }
+    __builtin_unreachable();
+  }
+
   Form form = Form::box;
   Placement placement{1};
   double top_radius = 1;  ///< from 0 to 1; 1 makes a cylinder
   Look look{};
 
-  bool is_flat() const { return form == Form::triangle || form == Form::quad || form == Form::disk; }
+  bool is_flat() const { return traits_of(form).is_flat; }
 };
 
 struct PlacedMesh {

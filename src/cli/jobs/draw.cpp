@@ -69,7 +69,8 @@ void draw(const Options& options, const std::optional<Shard>& tile_shard, const 
   const Finish finish{exposure_for(options, job, loaded), options.tone_map.value_or(ToneMap::none),
                       options.alpha, options.denoise};
   check_targets(job, finish, outcome.size);
-  const RenderOptions settings = render_options(options, tile_shard, finish.exposure);
+  RenderOptions settings = render_options(options, tile_shard, finish.exposure);
+  settings.cache = loaded.cache;
   Fingerprint fingerprint(options, job, loaded, finish.exposure);
   const SnapshotLabel label{.shard = settings.shard, .shard_count = settings.shard_count, .finish = finish};
   const auto resumable = resumable_output(options, job);

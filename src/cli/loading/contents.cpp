@@ -1,7 +1,6 @@
 #include "contents.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/file_stamp.hpp"
 #include "framing.hpp"
@@ -37,43 +36,39 @@ std::uint64_t count_lamps(const Scene& scene) {
 }  // namespace
 
 Contents contents_of(const Scene& scene, const LoadReport& report) {
-  Count spheres{"sphere", "spheres"};
-  Count cylinders{"cylinder", "cylinders"};
-  Count meshes{"mesh", "meshes"};
-  Count triangles{"triangle", "triangles"};
-  Count instances{"instance", "instances"};
-  Count quads{"quad", "quads"};
-  Count disks{"disk", "disks"};
-  Count boxes{"box", "boxes"};
-  Count cones{"cone", "cones"};
-  const std::array by_form{&triangles, &quads, &disks, &boxes, &cones, &spheres};
-  for_each_group(scene, [&](const Group& group) {
-    spheres.number += group.spheres.size();
-    meshes.number += group.meshes.size();
-    triangles.number += mesh_triangles(group);
-    instances.number += group.instances.size();
-    for (const Shape& shape : group.shapes) {
-      const bool is_cylinder = shape.form == Shape::Form::cone && shape.top_radius == 1;
-      ++(is_cylinder ? cylinders : *by_form.at(static_cast<std::size_t>(shape.form))).number;
-    }
-  });
-
+  // These fix the order. A form that is not among them comes last.
   std::vector<Count> counts{{"particle", "particles", report.particles.value_or(0)},
                             {"frame", "frames", report.frames.value_or(0)},
-                            spheres,
+                            {"sphere", "spheres"},
                             {"plane", "planes", scene.planes.size()},
-                            quads,
-                            disks,
-                            boxes,
-                            cylinders,
-                            cones,
-                            meshes,
-                            triangles,
-                            instances,
+                            {"quad", "quads"},
+                            {"disk", "disks"},
+                            {"box", "boxes"},
+                            {"cylinder", "cylinders"},
+                            {"cone", "cones"},
+                            {"mesh", "meshes"},
+                            {"triangle", "triangles"},
+                            {"instance", "instances"},
                             {"texture", "textures", scene.textures.size()},
                             {"lamp", "lamps", count_lamps(scene)},
                             {"sun", "suns", scene.suns.size()},
                             {"sky", "skies", scene.sky ? 1U : 0U}};
+  const auto add = [&](std::string_view name, std::uint64_t number, std::string_view plural = {}) {
+    auto count = std::ranges::find(counts, name, &Count::singular);
+    if (count == counts.end()) count = counts.insert(count, {name, plural});
+    count->number += number;
+  };
+  for_each_group(scene, [&](const Group& group) {
+    add("sphere", group.spheres.size());
+    add("mesh", group.meshes.size());
+    add("triangle", mesh_triangles(group));
+    add("instance", group.instances.size());
+    for (const Shape& shape : group.shapes) {
+      const Shape::Traits traits = Shape::traits_of(shape.form);
+      add(shape.form == Shape::Form::cone && shape.top_radius == 1 ? "cylinder" : traits.name, 1,
+          traits.plural);
+    }
+  });
   std::erase_if(counts, [](const Count& count) { return count.number == 0; });
   auto files = report.files;
   std::erase_if(files, [](const auto& path) { return stamp_of(path).kind == FileStamp::Kind::missing; });

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/hash.hpp"
 #include "cli/system/descriptor.hpp"
-#include "cli/system/hash.hpp"
 #include "raytrace/base/error.hpp"
 #include "raytrace/image/exposure.hpp"
 #include "raytrace/render/render.hpp"
@@ -46,14 +46,15 @@ void override_settings(ImageSettings& image, const Options& options) {
 }
 
 /// Meters a small picture, whose samples depend on no option but the shading and the depth.
-float measure_exposure(Scene scene, const Options& options) {
+float measure_exposure(Scene scene, const Options& options, RenderCache& cache) {
   constexpr double side = 96;
   ImageSettings& image = scene.image;
   const double scale = side / std::max(image.width, image.height);
   image.width = std::max(1, static_cast<int>(std::lround(image.width * scale)));
   image.height = std::max(1, static_cast<int>(std::lround(image.height * scale)));
   image.samples = 16;
-  Render render(std::move(scene), {.background = true, .instruction_set = options.instruction_set});
+  Render render(std::move(scene),
+                {.background = true, .instruction_set = options.instruction_set, .cache = &cache});
   render.run();
   return automatic_exposure(render.film());
 }
@@ -135,7 +136,8 @@ Loader::Anchor Loader::anchor_for(std::size_t scene) {
     first = read(scene, options_.frames->first, 0);
   }
   Anchor anchor(scene, first);
-  if (options_.automatic_exposure) anchor.exposure = measure_exposure(std::move(first.scene), options_);
+  if (options_.automatic_exposure)
+    anchor.exposure = measure_exposure(std::move(first.scene), options_, cache_);
   return anchor;
 }
 
@@ -156,6 +158,8 @@ Loaded Loader::load(const Job& job) {
     if (is_framed) anchor_->framing.apply_to(loaded.scene.camera);
   }
   loaded.exposure = options_.automatic_exposure ? anchor_->exposure : options_.exposure.value_or(0);
+  if (options_.inputs.size() > 1 || options_.frames || options_.watch || options_.automatic_exposure)
+    loaded.cache = &cache_;
   return loaded;
 }
 

@@ -9,6 +9,7 @@
 #include "framing.hpp"
 #include "raytrace/base/big_vector.hpp"
 #include "raytrace/formats/text/load.hpp"
+#include "raytrace/render/render.hpp"
 #include "sources.hpp"
 
 namespace raytrace::cli {
@@ -20,6 +21,7 @@ struct Loaded {
   Sources sources;
   std::uint64_t piped_hash = 0;  ///< of a scene that came through a pipe, and so is not among the sources
   float exposure = 0;
+  RenderCache* cache = nullptr;  ///< the loader's, if this is not the only render
 };
 
 /// Loads the scenes of a batch, one at a time.
@@ -76,6 +78,7 @@ class Loader {
   const Options& options_;
   Listener listener_;
   Assets assets_;
+  RenderCache cache_;
   std::map<std::size_t, Piped> piped_;
   std::optional<Anchor> anchor_;
   std::set<std::string> used_definitions_;

@@ -6,8 +6,8 @@
 #include <map>
 #include <mutex>
 
+#include "base/hash.hpp"
 #include "cli/system/descriptor.hpp"
-#include "cli/system/hash.hpp"
 
 namespace raytrace::cli {
 namespace {

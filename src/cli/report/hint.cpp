@@ -100,7 +100,7 @@ bool hides_every_shape(const Plane& plane, const Scene& scene) {
   if (!is_opaque(plane, scene) || !camera_is_behind(plane, scene)) return false;
   bool any_hidden = false;
   bool any_shown = false;
-  for_each_extent(scene, [&](const Extent& extent) {
+  Extents(scene).for_each([&](const Extent& extent) {
     // A shape that rests on the floor may sink in a little.
     const bool is_hidden =
         glm::dot(extent.center - plane.point, plane.normal) > 0.9 * extent.reach(plane.normal);

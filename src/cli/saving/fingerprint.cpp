@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "cli/system/hash.hpp"
+#include "base/hash.hpp"
 
 namespace raytrace::cli {
 namespace {

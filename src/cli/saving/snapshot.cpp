@@ -9,8 +9,8 @@
 #include <cstring>
 #include <vector>
 
+#include "base/hash.hpp"
 #include "cli/command/options.hpp"
-#include "cli/system/hash.hpp"
 #include "cli/system/output_file.hpp"
 #include "raytrace/base/error.hpp"
 

@@ -26,11 +26,15 @@ Draft read_draft(Input& input, const MeshOptions& options, SideFiles side_files)
 
 /// The origin moves only along axes where that gains digits, so that an ordinary mesh keeps its numbers.
 void place_points(Draft& draft, const Input& input) {
-  glm::dvec3 low = draft.points[0];
+  std::vector<std::uint8_t> used(draft.points.size());
+  for (const glm::uvec3& corners : draft.mesh.triangles)
+    used[corners.x] = used[corners.y] = used[corners.z] = 1;
+  glm::dvec3 low = draft.points[draft.mesh.triangles[0].x];
   glm::dvec3 high = low;
-  for (const glm::dvec3& point : draft.points) {
-    low = glm::min(low, point);
-    high = glm::max(high, point);
+  for (std::size_t i = 0; i < used.size(); ++i) {
+    if (used[i] == 0) continue;
+    low = glm::min(low, draft.points[i]);
+    high = glm::max(high, draft.points[i]);
   }
   Mesh& mesh = draft.mesh;
   for (int axis = 0; axis < 3; ++axis) {
@@ -41,7 +45,8 @@ void place_points(Draft& draft, const Input& input) {
   }
   mesh.positions.resize(draft.points.size());
   in_parallel(draft.points.size(), [&](std::size_t first, std::size_t last) {
-    for (std::size_t i = first; i < last; ++i) mesh.positions[i] = draft.points[i] - mesh.origin;
+    for (std::size_t i = first; i < last; ++i)
+      mesh.positions[i] = (used[i] != 0 ? draft.points[i] : low) - mesh.origin;
   });
 }
 

@@ -10,6 +10,7 @@ namespace raytrace::kernel {
 constexpr Vec3<float> brightness_weights{0.3F, 0.5F, 0.2F};
 
 enum EmitterForm : std::int32_t {
+  unbounded_emitter = -1,  ///< too large to sample, so it has no row: rays find it
   sphere_emitter,
   point_emitter,
   // The rest are unit surfaces under a placement.
@@ -24,7 +25,8 @@ enum EmitterForm : std::int32_t {
 template <class F>
 struct EmitterRow {
   Vec3<F> position;
-  F radius;
+  F radius;          ///< of a sphere
+  F margin;          ///< a shadow ray that ends this far off cannot hit it
   Vec3<F> radiance;  ///< of a point, what a white surface shows at distance 1
   IntOf<F> form;
 };
@@ -123,7 +125,7 @@ struct Lights {
   Link tree_root = no_link;
   float power_unit = 0;  ///< of the tree's powers, which are area × brightness
   bool has_spots = false;
-  Table<NumberRow> areas;  ///< by object, of lamps other than spheres
+  Table<NumberRow> areas;  ///< by object, of lamps that are sampled by their area
 
   bool has_unfindable = false;  ///< there are suns or points, which no matte bounce can find
   bool has_wide_sun = false;

@@ -5,20 +5,25 @@
 
 namespace raytrace::kernel {
 
+// Each `of` takes the scene's Material, which the kernel itself does not know.
+
 template <class F>
 struct BaseRow {
   Vec3<F> color;
   F light, specular, transparent;
+
+  static BaseRow of(const auto& m) {
+    return {{m.color.r, m.color.g, m.color.b}, m.light, m.specular, m.is_glass() ? m.transparent : 0};
+  }
 };
 
+/// The table is left empty if no material `needs` it, and all values then count as zero.
 template <class F>
 struct FinishRow {
   F roughness, metal, coat, coat_roughness;
-};
 
-template <class F>
-struct ColorRow {
-  Vec3<F> value;
+  static FinishRow of(const auto& m) { return {m.roughness, m.metal, m.coat, m.coat_roughness}; }
+  static bool needs(const auto& m) { return m.roughness > 0 || m.metal > 0 || m.coat > 0; }
 };
 
 /// Indices into the textures; negative for none.
@@ -62,8 +67,8 @@ struct Materials {
 
   // Only with glass:
   Table<NumberRow> iors;
-  Table<ColorRow> absorptions;  ///< for each unit of distance
-  Table<IntegerRow> of_object;  ///< the material of each glass solid, by object
+  Table<VectorRow> absorptions;  ///< for each unit of distance
+  Table<IntegerRow> of_object;   ///< the material of each glass solid, by object
 };
 
 }  // namespace raytrace::kernel

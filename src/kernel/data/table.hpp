@@ -29,6 +29,11 @@ struct NumberRow {
 };
 
 template <class F>
+struct VectorRow {
+  Vec3<F> value;
+};
+
+template <class F>
 struct IntegerRow {
   IntOf<F> value;
 };

@@ -3,8 +3,8 @@
 // the next matte surface. Scout and bounce share what glows on the way by the balance heuristic.
 #pragma once
 
+#include "kernel/core/sampler.hpp"
 #include "kernel/data/lights.hpp"
-#include "kernel/sampler.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
@@ -44,9 +44,9 @@ class Scouting {
     Float within = left;
     for (int i = 1; i < size_; ++i) {
       left = left - cones_[i - 1].chance();
-      const Mask reached = (left >= 0) & (cones_[i].density > 0);
+      const Mask reached = (left >= 0) & (cones_[i].pdf > 0);
       picked = {select(reached, cones_[i].axis, picked.axis), 0, select(reached, cones_[i].drop, picked.drop),
-                select(reached, cones_[i].density, picked.density)};
+                select(reached, cones_[i].pdf, picked.pdf)};
       within = select(reached, left, within);
     }
     const Point2 place{min(within / max(picked.chance(), tiny), 1), random.y};
@@ -58,7 +58,7 @@ class Scouting {
     Float scouts = 0;
     for (int i = 0; i < size_; ++i) {
       const Float along = dot(direction, cones_[i].axis);
-      scouts += keep(along * abs(along) > cones_[i].least_along2, cones_[i].density);
+      scouts += keep(along * abs(along) > cones_[i].least_along2, cones_[i].pdf);
     }
     const Float bounces = max(dot(direction, normal_) * (1 / pi), tiny) * scale_;
     return bounces / (bounces + scouts);
@@ -69,9 +69,9 @@ class Scouting {
     Vec axis;            ///< to the centre of the caster
     Float least_along2;  ///< of a direction inside, (direction · axis)²
     Float drop;          ///< 1 - the cosine at its edge
-    Float density;       ///< by solid angle; divide by `scale_`
+    Float pdf;           ///< by solid angle; divide by `scale_`
 
-    RAYTRACE_INLINE Float chance() const { return density * drop * (2 * pi); }
+    RAYTRACE_INLINE Float chance() const { return pdf * drop * (2 * pi); }
   };
 
   int size_;

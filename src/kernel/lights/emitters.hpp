@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/materials/material.hpp"
-#include "light_sample.hpp"
+#include "light.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
@@ -13,7 +13,9 @@ RAYTRACE_INLINE Float cone_of(Float radius, Float distance_squared) {
 }
 
 /// This and the next two give a lamp of radiance 1.
-RAYTRACE_INLINE LightSample sample_sphere(const Vec& center, Float radius, const Vec& from, Point2 random) {
+RAYTRACE_INLINE LightSample sample_sphere(const EmitterRow<Float>& sphere, const Vec& from, Point2 random) {
+  const Vec& center = sphere.position;
+  const Float radius = sphere.radius;
   const Vec offset = center - from;
   const Float distance2 = max(dot(offset, offset), tiny);
   const Float distance = sqrt(distance2);
@@ -23,7 +25,7 @@ RAYTRACE_INLINE LightSample sample_sphere(const Vec& center, Float radius, const
   const Vec axis = select(distance2 > tiny, offset / distance, {0, 0, 1});
 
   // The shadow ray ends on a slightly nearer sphere, so that even at the rim it cannot hit the lamp.
-  const Float clearance = mul_add(radius, 2e-4F, (largest(abs(center)) + distance) * (2 * surface_margin));
+  const Float clearance = mul_add(distance, 2 * surface_margin, sphere.margin);
   const Float shell = select(inside, radius - clearance, radius + clearance);
   const Float half_chord =
       safe_sqrt(neg_mul_add(distance2, square(local.x) + square(local.y), square(shell)));
@@ -70,20 +72,25 @@ RAYTRACE_INLINE SurfacePoint on_unit_surface(Int form, Float top_radius, Point2 
   return result;
 }
 
+RAYTRACE_INLINE SurfacePoint on_surface(const EmitterRow<Float>& emitter, const EmitterShapeRow<Float>& shape,
+                                        Point2 random, Mask mask) {
+  const SurfacePoint unit = on_unit_surface(emitter.form, shape.top_radius, random, mask);
+  return {
+      emitter.position + Basis{shape.x, shape.y, shape.z}.combine(unit.point),
+      Basis{cross(shape.y, shape.z), cross(shape.z, shape.x), cross(shape.x, shape.y)}.combine(unit.area)};
+}
+
 RAYTRACE_INLINE LightSample sample_surface(const EmitterRow<Float>& emitter,
                                            const EmitterShapeRow<Float>& shape, const Vec& from,
                                            Point2 random, Mask mask) {
-  const SurfacePoint unit = on_unit_surface(emitter.form, shape.top_radius, random, mask);
-  const Vec point = emitter.position + Basis{shape.x, shape.y, shape.z}.combine(unit.point);
-  const Vec area =
-      Basis{cross(shape.y, shape.z), cross(shape.z, shape.x), cross(shape.x, shape.y)}.combine(unit.area);
+  const auto [point, area] = on_surface(emitter, shape, random, mask);
   const Vec offset = point - from;
   const Float distance2 = max(dot(offset, offset), tiny);
   const Float distance = sqrt(distance2);
   const Vec direction = offset / distance;
   const Float facing_area = abs(dot(area, direction));
   const Float cosine = facing_area / max(length(area), tiny);
-  const Float clearance = (largest(abs(point)) + distance + emitter.radius) * (4 * surface_margin);
+  const Float clearance = mul_add(distance, 4 * surface_margin, emitter.margin);
   return {direction, distance - clearance / max(cosine, 1e-3F), grey(facing_area / (pi * distance2)),
           cosine * shape.lamp_area / distance2};
 }
@@ -93,7 +100,7 @@ RAYTRACE_OUTLINE void sample_other_forms(const Lights& lights, const EmitterRow<
   const auto shape = fetch(lights.emitter_shapes, row, mask);
   const auto take = [&](Mask lanes, const LightSample& other) {
     sample = {select(lanes, other.direction, sample.direction), select(lanes, other.limit, sample.limit),
-              select(lanes, other.light, sample.light), select(lanes, other.spread, sample.spread)};
+              select(lanes, other.light, sample.light), select(lanes, other.inverse_pdf, sample.inverse_pdf)};
   };
   const Mask points = mask & equal(emitter.form, static_cast<int>(point_emitter));
   if (any(points)) take(points, sample_point(emitter.position, shape, from));
@@ -106,44 +113,90 @@ RAYTRACE_OUTLINE Vec radiance_found(const SceneData& scene, const Ray& ray, Floa
   const Ray last_step{ray.at(max(limit, 0)), ray.direction};
   const Hit hit = hit_of(scene.geometry, last_step, endless, mask);
   if (none(hit.found())) return plain;
-  const MaterialValues material = encounter(scene, last_step, hit, 0, hit.found()).material;
+  const MaterialValues material = encounter(scene, last_step, hit, 0, 0, hit.found()).material;
   return select(hit.found() & material.is_lamp(), material.glow(), plain);
 }
 
-RAYTRACE_INLINE LightSample sample_emitter(const SceneData& scene, const EmitterRow<Float>& emitter, Int row,
-                                           Float crowd, const Vec& from, Point2 random, Mask mask) {
-  LightSample sample = sample_sphere(emitter.position, emitter.radius, from, random);
-  const Mask others = mask & (emitter.form > static_cast<int>(sphere_emitter));
-  if (any(others)) sample_other_forms(scene.lights, emitter, row, from, random, others, sample);
-  Vec radiance = emitter.radiance;
-  if (scene.lights.textured) {
-    radiance =
-        radiance_found(scene, {from, sample.direction}, sample.limit, radiance, mask & (sample.spread > 0));
-  }
-  sample.light = radiance * sample.light.x;
-  if (scene.lights.tree != nullptr) sample.spread = crowded_spread(sample.spread, crowd, radiance);
-  return sample;
+/// The inverse pdf of a lamp that the light tree picks. `total_importance` is the sum of power × cosine /
+/// distance² over all lamps: picking by that measure gives each direction a pdf of about its radiance over
+/// it.
+RAYTRACE_INLINE Float picked_inverse_pdf(Float alone, Float total_importance, const Vec& radiance) {
+  return keep(alone > 0,
+              max(alone, total_importance / max(2 * dot(radiance, splat(brightness_weights)), tiny)));
 }
 
-/// `LightSample::spread` of the lamp that a ray from `from` has hit, were it alone.
-RAYTRACE_INLINE Float lamp_spread(const SceneData& scene, const Vec& from, const Hit& hit,
-                                  const Surface& surface, Mask mask) {
-  Float spread = never_sampled;
-  const Mask spheres = mask & hit.is(sphere_kind);
-  if (any(spheres)) {
-    const auto sphere = fetch(scene.geometry.spheres.rows, hit.row(), spheres);
-    const Vec offset = sphere.center - from;
-    spread = select(spheres, 2 * pi * cone_of(sphere.radius, dot(offset, offset)), spread);
+/// Each lane's own piece of a lamp.
+struct LampLight {
+  const SceneData& scene;
+  const EmitterRow<Float>& emitter;
+  Int row;
+  Mask lanes;
+
+  template <class Random>
+  RAYTRACE_INLINE LightSample sample(const Vec& from, Random random, Float total_importance = 0) const {
+    const Point2 point = random();
+    LightSample sample = sample_sphere(emitter, from, point);
+    const Mask others = lanes & (emitter.form > static_cast<int>(sphere_emitter));
+    if (any(others)) sample_other_forms(scene.lights, emitter, row, from, point, others, sample);
+    Vec radiance = emitter.radiance;
+    if (scene.lights.textured)
+      radiance = radiance_found(scene, {from, sample.direction}, sample.limit, radiance,
+                                lanes & (sample.inverse_pdf > 0));
+    sample.light = radiance * sample.light.x;
+    if (scene.lights.tree != nullptr)
+      sample.inverse_pdf = picked_inverse_pdf(sample.inverse_pdf, total_importance, radiance);
+    return sample;
   }
-  const Mask surfaces = mask & ~spheres & ~hit.is(plane_kind);
-  if (any(surfaces)) {
-    const Vec offset = surface.point - from;
-    const Float area = fetch(scene.lights.areas, surface.object, surfaces).value;
-    spread =
-        select(surfaces, abs(dot(normalize(offset), surface.normal)) * area / max(dot(offset, offset), tiny),
-               spread);
+
+  RAYTRACE_INLINE Float inverse_pdf(const LightHit& hit) const { return inverse_pdf(scene.lights, hit); }
+
+  /// A hit does not tell which piece of its lamp it is on, and need not.
+  RAYTRACE_INLINE static Float inverse_pdf(const Lights& lights, const LightHit& hit) {
+    const Surface& surface = *hit.surface;
+    const Mask spheres = hit.lanes & (surface.radius > 0);
+    Float result = never_sampled;
+    if (any(spheres)) {
+      const Vec offset =
+          neg_mul_add(surface.normal, select(surface.entering, surface.radius, -surface.radius),
+                      surface.point) -
+          hit.ray.origin;
+      result = select(spheres, 2 * pi * cone_of(surface.radius, dot(offset, offset)), result);
+    }
+    if (const Mask others = hit.lanes & ~spheres; lights.areas.size > 0 && any(others)) {
+      const Vec offset = surface.point - hit.ray.origin;
+      const Float area = fetch(lights.areas, surface.object, others).value;
+      result =
+          select(others & (area > 0),
+                 abs(dot(hit.ray.direction, surface.normal)) * area / max(dot(offset, offset), tiny), result);
+    }
+    return result;
   }
-  return spread;
-}
+
+  /// A sphere shines outward, and any other surface from both sides.
+  [[gnu::noinline]] Emission emit(const EmissionDraw& draw) const {
+    const auto shape = fetch(scene.lights.emitter_shapes, row, lanes);
+    const Mask spheres = equal(emitter.form, static_cast<int>(sphere_emitter));
+    const Mask points = equal(emitter.form, static_cast<int>(point_emitter));
+    auto [point, area] = on_surface(emitter, shape, draw.place, lanes);
+    const Vec out = cone_direction(draw.place, 2);
+    point = select(spheres | points, mul_add(out, emitter.radius, emitter.position), point);
+    area = select(spheres, out * (4 * pi * square(emitter.radius)),
+                  area * select(draw.heading.x < 0.5F, 2, Float(-2)));
+    const Point2 heading{select(spheres, draw.heading.x, fraction(2 * draw.heading.x)), draw.heading.y};
+    const Vec normal = normalize(area);
+    const Vec start = mul_add(normal, emitter.margin, point);
+    Vec radiance = emitter.radiance;
+    if (scene.lights.textured)
+      radiance = radiance_found(scene, {start, -normal}, 0, radiance, lanes & ~points);
+
+    const Float cone = min(1 - shape.cos_edge, 2);
+    const Vec in_beam = cone_direction(draw.heading, cone);
+    const Float beam_power = 2 * pi * cone * spot_strength(in_beam.z, shape.cos_edge, shape.sharpness);
+    return {{select(points, point, start), basis_around(select(points, shape.z, normal))
+                                               .combine(select(points, in_beam, cosine_direction(heading)))},
+            radiance * select(points, beam_power, length(area))};
+  }
+};
+static_assert(Light<LampLight>);
 
 }  // namespace raytrace::RAYTRACE_ISA

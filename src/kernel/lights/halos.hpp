@@ -3,7 +3,7 @@
 // light.
 #pragma once
 
-#include "kernel/materials/media.hpp"
+#include "kernel/surfaces/media.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 

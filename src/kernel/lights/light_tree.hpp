@@ -22,8 +22,8 @@ RAYTRACE_INLINE Float importance(const float* node, const Vec& point, const Vec&
 
 struct Pick {
   Int row;
-  Float chance;  ///< zero if no emitter can light the point
-  Float crowd;   ///< see `crowded_spread`
+  Float chance;            ///< zero if no emitter can light the point
+  Float total_importance;  ///< see `picked_inverse_pdf`
 };
 
 RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const Vec& normal, Float random,
@@ -67,14 +67,14 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
     __builtin_memcpy(at + lane, node + light_links * tree_width + child, sizeof(Link));
     return lit && at[lane] >= 0;
   };
-  Float crowd = 0;
+  Float total_importance = 0;
   for (LaneBits going = bits(mask), level = 0; going != 0; ++level) {
     LaneBits next = 0;
     for_each_bit(going, [&](int lane) { next |= static_cast<LaneBits>(descend(lane)) << lane; });
     going = next;
-    if (level == 0) crowd = load(totals) * lights.power_unit;
+    if (level == 0) total_importance = load(totals) * lights.power_unit;
   }
-  return {leaf_rows(load(at)), keep(mask, load(chances)), crowd};
+  return {leaf_rows(load(at)), keep(mask, load(chances)), total_importance};
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

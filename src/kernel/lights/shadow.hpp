@@ -1,7 +1,7 @@
 // Shadow rays, which go straight through glass.
 #pragma once
 
-#include "kernel/materials/scattering.hpp"
+#include "kernel/materials/bsdf.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
@@ -13,34 +13,35 @@ struct Sight {
   Vec filter;  ///< what the glass on the way lets through
   Ray ray;     ///< the last stretch, which `hit` is on
   Hit hit;
+  Int layers_passed;  ///< see `surface_at`
 };
 
 /// `hit` is the ray's nearest.
 RAYTRACE_OUTLINE Sight look_through_glass(const SceneData& scene, const Ray& ray, Hit hit, Float limit,
                                           Media media, Mask going) {
   const Materials& materials = scene.materials;
-  Sight sight{grey(1), ray, hit};
+  Sight sight{grey(1), ray, hit, 0};
   for (int crossed = 0; crossed < max_crossings && any(going); ++crossed) {
     if (crossed > 0) hit = hit_of(scene.geometry, sight.ray, limit, going);
-    sight.hit = {select(going, hit.distance, sight.hit.distance), select(going, hit.shape, sight.hit.shape),
-                 select(going, hit.instance, sight.hit.instance)};
+    sight.hit = select(going, hit, sight.hit);
     if (materials.absorptions.size > 0)
       sight.filter = sight.filter * unabsorbed(materials, media, max(hit.distance, 0), going);
     going &= hit.found();
     if (materials.iors.size == 0 || none(going)) break;
 
-    const auto [surface, material] = encounter(scene, sight.ray, hit, 0, going);
+    const auto [surface, material] = encounter(scene, sight.ray, hit, sight.layers_passed, 0, going);
     going &= material.is_glass();
     if (none(going)) break;
-    const Boundary boundary = boundary_at(materials, surface, media, going);
+    const Boundary boundary = boundary_at(scene, surface, media, going);
     const Float from_thinner = min(boundary.eta, 1 / boundary.eta);
     const Float passing = material.base.transparent * (1 - fresnel(abs(dot(ray.direction, surface.shading)),
                                                                    from_thinner, boundary.pane));
     const Vec tint = boundary.tint(material.base.color);
     sight.filter = select(going & ~boundary.buried, sight.filter * tint * passing, sight.filter);
-    media.cross(surface, going);
-    sight.ray.origin = select(going, surface.behind(), sight.ray.origin);
-    limit = limit - hit.distance - 2 * surface.margin;
+    cross(scene, surface, media, going);
+    sight.ray.origin = select(going, surface.beyond(), sight.ray.origin);
+    sight.layers_passed = select(going, layers_after(surface, sight.layers_passed), sight.layers_passed);
+    limit = limit - hit.distance - keep(~surface.covers, 2 * surface.margin);
     going &= largest(sight.filter) > 1e-6F;
   }
   return sight;
@@ -61,7 +62,8 @@ struct Shadow {
 RAYTRACE_INLINE Shadow shadow_of(const SceneData& scene, const Probe& probe, Float limit, const Media& media,
                                  Mask mask, Mask through_glass) {
   const Materials& materials = scene.materials;
-  const auto& [ray, hit] = probe;
+  const Ray& ray = probe.ray;
+  const Hit& hit = probe.hit;
   const Mask clear = mask & ~hit.found();
   Shadow shadow{grey(keep(clear, Float(1))), clear};
   if (materials.iors.size == 0) return shadow;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernel/materials/texture.hpp"
-#include "light_sample.hpp"
+#include "light.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
@@ -37,18 +37,18 @@ RAYTRACE_INLINE Vec sky_radiance(const SkyData& sky, const Vec& direction) {
 }
 
 /// The solid angle of a grid cell at this girth, over the cell's chance.
-RAYTRACE_INLINE Float cell_spread(const SkyMap& map, Float girth, Float chance) {
+RAYTRACE_INLINE Float cell_inverse_pdf(const SkyMap& map, Float girth, Float chance) {
   return girth * (2 * pi * pi / static_cast<float>(map.grid_width * map.grid_height)) / max(chance, tiny);
 }
 
-/// `LightSample::spread` of `sample_sky` for this direction.
-RAYTRACE_OUTLINE Float sky_spread(const SkyMap& map, const Vec& direction) {
+/// Of `sample_map`, for this direction.
+RAYTRACE_OUTLINE Float map_inverse_pdf(const SkyMap& map, const Vec& direction) {
   const MapPlace place = place_on(map, direction);
   const auto cell = [](Float at, int size) { return min(max(to_int(at * to_float(size)), 0), size - 1); };
   const auto step = [](const float* sums, Int at) { return gather(sums, at + 1) - gather(sums, at); };
   const Int row = cell(place.y, map.grid_height);
   const Int column = row * (map.grid_width + 1) + cell(place.x, map.grid_width);
-  return cell_spread(map, place.girth, step(map.row_sums, row) * step(map.column_sums, column));
+  return cell_inverse_pdf(map, place.girth, step(map.row_sums, row) * step(map.column_sums, column));
 }
 
 /// A draw from running sums: a cell, a place from 0 to 1 across all cells, and the cell's chance.
@@ -66,16 +66,32 @@ RAYTRACE_INLINE Draw draw_from(const float* sums, Int start, int size, Float ran
   return {at - start, (to_float(at - start) + (random - below) / max(chance, tiny)) / to_float(size), chance};
 }
 
-/// Only for a sky with a map. Other skies are smooth enough to leave to bounces.
-RAYTRACE_OUTLINE LightSample sample_sky(const SkyData& sky, Point2 random) {
+RAYTRACE_OUTLINE LightSample sample_map(const SkyData& sky, Point2 random) {
   const SkyMap& map = sky.map;
   const Draw row = draw_from(map.row_sums, 0, map.grid_height, random.y);
   const Draw column = draw_from(map.column_sums, row.cell * (map.grid_width + 1), map.grid_width, random.x);
   const Point2 polar = on_circle(row.place / 2);
   const Point2 around = on_circle(fraction(column.place - map.turn));
   const Vec direction = {-around.y * polar.y, polar.x, around.x * polar.y};
-  const Float spread = cell_spread(map, abs(polar.y), row.chance * column.chance);
-  return {direction, endless, sky_radiance(sky, direction) * (spread / pi), spread};
+  const Float inverse_pdf = cell_inverse_pdf(map, abs(polar.y), row.chance * column.chance);
+  return {direction, endless, sky_radiance(sky, direction) * (inverse_pdf / pi), inverse_pdf};
 }
+
+/// Only for a sky with a map. Other skies are smooth enough to leave to bounces.
+struct SkyLight {
+  const SkyData& sky;
+
+  template <class Random>
+  RAYTRACE_INLINE LightSample sample(const Vec& /*from*/, Random random) const {
+    return sample_map(sky, random());
+  }
+  RAYTRACE_INLINE Float inverse_pdf(const LightHit& hit) const {
+    return map_inverse_pdf(sky.map, hit.ray.direction);
+  }
+  RAYTRACE_INLINE Emission emit(const EmissionDraw& draw) const {
+    return emission_along(sample_map(sky, draw.heading), draw);
+  }
+};
+static_assert(Light<SkyLight>);
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -1,8 +1,7 @@
 // A material's values at a point of a surface.
 #pragma once
 
-#include "kernel/kernel.hpp"
-#include "kernel/surface.hpp"
+#include "kernel/surfaces/surface.hpp"
 #include "texture.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
@@ -16,28 +15,22 @@ struct MaterialValues {
   RAYTRACE_INLINE Vec glow() const { return base.color * base.light; }
 };
 
-RAYTRACE_INLINE Mask has_flag(const Materials& materials, const Surface& surface, MaterialFlag flag,
-                              Mask mask) {
-  if (materials.flags.size == 0 || none(mask)) return no_lanes();
-  return mask & has_bits(fetch(materials.flags, surface.material, mask).value, static_cast<int>(flag));
-}
-
 /// The patch that a beam of the given width covers where it meets the surface at a slant.
-RAYTRACE_INLINE TexturePatch patch_under(const Chart& chart, const Vec& direction, const Vec& normal,
-                                         Float width, float unit) {
+RAYTRACE_INLINE TexturePatch patch_under(const Uv& uv, const Vec& direction, const Vec& normal, Float width,
+                                         float unit) {
   const Float slant = min(dot(direction, normal), -1e-6F);
   const auto blur = [&](const Vec& gradient) {
     return width * length(neg_mul_add(normal, dot(gradient, direction) / slant, gradient));
   };
-  return {chart, blur(chart.du), blur(chart.dv), width * unit / sqrt(-slant)};
+  return {uv, blur(uv.du), blur(uv.dv), width * unit / sqrt(-slant)};
 }
 
 /// Tilts the normal by a tangent-space map's value.
-RAYTRACE_INLINE Vec tilted(const Vec& normal, const Chart& chart, const Vec& value) {
+RAYTRACE_INLINE Vec tilted(const Vec& normal, const Uv& uv, const Vec& value) {
   const auto flattened = [&](const Vec& a) { return normalize(neg_mul_add(normal, dot(a, normal), a)); };
   const Vec tilt = mul_add(value, 2, grey(-1));
   return normalize(
-      Basis{flattened(chart.du), flattened(chart.dv), normal}.combine({tilt.x, tilt.y, max(tilt.z, 0.05F)}));
+      Basis{flattened(uv.du), flattened(uv.dv), normal}.combine({tilt.x, tilt.y, max(tilt.z, 0.05F)}));
 }
 
 RAYTRACE_OUTLINE void apply_textures(const SceneData& scene, const Ray& ray, const Hit& hit, Float width,
@@ -45,9 +38,9 @@ RAYTRACE_OUTLINE void apply_textures(const SceneData& scene, const Ray& ray, con
   const auto slots = fetch(scene.materials.texture_slots, surface.material, mask);
   mask &= max(max(slots.color, slots.specular), max(slots.roughness, slots.normal)) > -1;
   if (none(mask)) return;
-  TexturePatch patch = patch_under(chart_at(scene.geometry, ray, hit, mask), ray.direction, surface.normal,
-                                   width, scene.geometry.unit);
-  patch.chart.place = patch.chart.place * slots.place_scale;
+  TexturePatch patch = patch_under(ask<UvQuery>(scene.geometry, ray, hit, mask), ray.direction,
+                                   surface.normal, width, scene.geometry.world.unit);
+  patch.uv.place = patch.uv.place * slots.place_scale;
   patch.blur_place *= slots.place_scale;
   const auto value = [&](Int slot) { return texture_color(scene.materials.textures, slot, patch, mask); };
   material.base.color = material.base.color * value(slots.color);
@@ -55,8 +48,7 @@ RAYTRACE_OUTLINE void apply_textures(const SceneData& scene, const Ray& ray, con
   material.finish.roughness *= value(slots.roughness).y;
   const Mask mapped = mask & (slots.normal > -1);
   if (any(mapped)) {
-    surface.shading =
-        select(mapped, tilted(surface.shading, patch.chart, value(slots.normal)), surface.shading);
+    surface.shading = select(mapped, tilted(surface.shading, patch.uv, value(slots.normal)), surface.shading);
   }
 }
 
@@ -81,9 +73,9 @@ struct Encounter {
 };
 
 /// For the rarer callers, which need not each have a copy of the code.
-RAYTRACE_OUTLINE Encounter encounter(const SceneData& scene, const Ray& ray, const Hit& hit, Float width,
-                                     Mask mask) {
-  Surface surface = surface_at(scene.geometry, ray, hit, mask);
+RAYTRACE_OUTLINE Encounter encounter(const SceneData& scene, const Ray& ray, Hit hit, Int layers_passed,
+                                     Float width, Mask mask) {
+  Surface surface = surface_at(scene, ray, hit, layers_passed, mask);
   const MaterialValues material = material_at(scene, ray, hit, width, mask, surface);
   return {surface, material};
 }

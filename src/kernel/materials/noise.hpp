@@ -1,7 +1,7 @@
 // Solid patterns, built on gradient noise (Perlin 1985).
 #pragma once
 
-#include "kernel/sampler.hpp"
+#include "kernel/core/sampler.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 

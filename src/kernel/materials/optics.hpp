@@ -2,7 +2,7 @@
 // `eta` is the index of refraction on the ray's side over that on the far side.
 #pragma once
 
-#include "kernel/sampler.hpp"
+#include "kernel/core/sampler.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
@@ -41,8 +41,8 @@ RAYTRACE_INLINE Float grazing_share(Float cosine) {
 
 /// A highlight narrower than this roughness gives could not be told from a mirror's, nor held in a float.
 constexpr float least_roughness = 0.02F;
-/// The density of a direction that is not random.
-constexpr float certain = 1e30F;
+/// The pdf of a direction that is not random.
+constexpr float delta_pdf = 1e30F;
 
 /// The GGX distribution as seen from one direction, with Smith's height-correlated shadowing.
 class Microfacets {
@@ -64,10 +64,17 @@ class Microfacets {
   }
 
   /// By solid angle, of the direction into which a sampled facet mirrors the view.
-  RAYTRACE_INLINE Float mirrored_density(const Vec& facet) const {
+  RAYTRACE_INLINE Float mirrored_pdf(const Vec& facet) const {
     const Vec tilt = cross(normal_, facet);
     const Float root = alpha_ / mul_add(square(alpha_), square(dot(normal_, facet)), dot(tilt, tilt));
     return square(root) / (2 * pi * (view_cosine_ + view_spread_));
+  }
+
+  /// The same for the direction into which it refracts the view (Walter et al. 2007).
+  RAYTRACE_INLINE Float refracted_pdf(const Vec& facet, const Vec& direction, Float eta) const {
+    const Float in = dot(view_, facet);
+    const Float out = -dot(direction, facet);
+    return mirrored_pdf(facet) * 4 * in * max(out, 0) / max(square(mul_sub(eta, in, out)), tiny);
   }
 
   /// Of the facets in view, the share that light at this cosine reaches.

@@ -1,15 +1,15 @@
 // Textures, averaged over the patch that a sample stands for.
 #pragma once
 
+#include "kernel/core/shape.hpp"
 #include "kernel/data/materials.hpp"
-#include "kernel/shapes/ray.hpp"
 #include "noise.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
 /// A place on a texture, and the patch's extent in each coordinate.
 struct TexturePatch {
-  Chart chart;
+  Uv uv;
   Float blur_u, blur_v, blur_place;
 };
 
@@ -69,20 +69,20 @@ RAYTRACE_INLINE Vec image_color(const TextureData& image, Float u, Float v, Floa
 
 /// The share of a pattern's second colour.
 RAYTRACE_INLINE Float pattern_share(const TextureData& texture, const TexturePatch& patch, Mask mask) {
-  const Chart& chart = patch.chart;
+  const Uv& uv = patch.uv;
   if (texture.pattern == Pattern::noise || texture.pattern == Pattern::marble) {
-    const Vec place = mul_add(chart.place, texture.scale_u, {texture.offset_u, 0, texture.offset_v});
+    const Vec place = mul_add(uv.place, texture.scale_u, {texture.offset_u, 0, texture.offset_v});
     const Float blur = patch.blur_place * abs(texture.scale_u);
     return texture.pattern == Pattern::noise ? clouds(place, blur, mask) : veins(place, blur, mask);
   }
-  const Float cells_u = chart.cells_u * texture.scale_u;
-  const Float cells_v = chart.cells_v * texture.scale_v;
+  const Float cells_u = uv.cells_u * texture.scale_u;
+  const Float cells_v = uv.cells_v * texture.scale_v;
   const auto stripes = [&](float period, float shift, float duty) -> Point2 {
     const auto along = [&](Float x, Float cells, float offset, Float blur) {
       return stripe_cover(mul_add(x, cells, offset + shift) / period, abs(blur * cells) / period, duty);
     };
-    return {along(chart.u, cells_u, texture.offset_u, patch.blur_u),
-            along(chart.v, cells_v, texture.offset_v, patch.blur_v)};
+    return {along(uv.u, cells_u, texture.offset_u, patch.blur_u),
+            along(uv.v, cells_v, texture.offset_v, patch.blur_v)};
   };
   if (texture.pattern == Pattern::checker) {
     const Point2 cover = stripes(2, 0, 0.5F);
@@ -96,10 +96,10 @@ RAYTRACE_OUTLINE Vec texture_color(const TextureData& texture, const TexturePatc
   if (texture.pattern != Pattern::image) {
     return mix(splat(texture.first), splat(texture.second), pattern_share(texture, patch, mask));
   }
-  return splat(texture.first) *
-         image_color(texture, mul_add(patch.chart.u, texture.scale_u, texture.offset_u),
-                     mul_add(patch.chart.v, texture.scale_v, texture.offset_v),
-                     patch.blur_u * abs(texture.scale_u), patch.blur_v * abs(texture.scale_v), mask);
+  return splat(texture.first) * image_color(texture, mul_add(patch.uv.u, texture.scale_u, texture.offset_u),
+                                            mul_add(patch.uv.v, texture.scale_v, texture.offset_v),
+                                            patch.blur_u * abs(texture.scale_u),
+                                            patch.blur_v * abs(texture.scale_v), mask);
 }
 
 /// Each lane's own texture; white where the index is negative.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/data/batch.hpp"
 #include "path.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
@@ -57,12 +58,12 @@ class CameraPaths {
     }
     return {.ray = {start, normalize(heading)},
             .weight = grey(1),
-            .density = certain,
-            .crowd = 0,
+            .pdf = delta_pdf,
+            .total_importance = 0,
             .glow_share = 1,
             .travel = 0,
             .sampler = sampler,
-            .history = {0},
+            .history = {0, 0},
             .slot = slot};
   }
 

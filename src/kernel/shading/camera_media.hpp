@@ -5,8 +5,7 @@
 
 namespace raytrace::RAYTRACE_ISA {
 
-/// The camera is in the solids that a ray from it leaves without having entered them. Planes are left
-/// out, since a ray need never leave theirs.
+/// The camera is in the solids that a ray from it leaves without having entered them.
 RAYTRACE_OUTLINE void find_camera_media(SceneData& scene) {
   if (scene.materials.iors.size == 0) return;
   const Geometry& geometry = scene.geometry;
@@ -18,12 +17,14 @@ RAYTRACE_OUTLINE void find_camera_media(SceneData& scene) {
   for (int crossed = 0; crossed < max_crossings; ++crossed) {
     const Hit hit = hit_of(geometry, ray, endless, lane);
     if (none(hit.found())) break;
-    const auto [surface, material] = encounter(scene, ray, hit, 0, lane);
-    const Mask solid = lane & material.is_glass() & ~surface.pane & ~hit.is(plane_kind);
-    const Mask leaving = solid & ~surface.entering;
-    around.enter(surface.object, leaving & ~entered.leave(surface.object, leaving));
-    entered.enter(surface.object, solid & surface.entering);
-    ray.origin = surface.behind();
+    const Contact touch = ask<FaceQuery>(geometry, ray, hit, lane).contact;
+    const Vec normal = touch.normal * copy_sign(1, -dot(touch.normal, ray.direction));
+    const Float reach = coincidence_reach(touch);
+    const Layers here = layers_at(scene, touch.point, normal, reach, 0, lane);
+    for (int slot = 0; slot < here.entered.used; ++slot) entered.enter(here.entered[slot], lane);
+    for (int slot = 0; slot < here.left.used; ++slot)
+      around.enter(here.left[slot], lane & ~entered.leave(here.left[slot], lane));
+    ray.origin = neg_mul_add(normal, reach, touch.point);
   }
   for (int slot = 0; slot < max_media; ++slot) scene.camera.media[slot] = first(around[slot]);
 }
@@ -35,11 +36,12 @@ RAYTRACE_INLINE void start_in_media(const SceneData& scene, Path& path, Media& m
   for (; media.used < max_media && scene.camera.media[media.used] != 0; ++media.used) {
     media.solids[media.used] = scene.camera.media[media.used];
   }
-  // An orthographic view may lie across a waterline, so each ray is asked.
-  const Shapes<PlaneRow>& planes = scene.geometry.planes;
+  // A ray need never leave a plane's solid, and an orthographic view may lie across a waterline.
+  const Shapes<PlaneRow>& planes = scene.geometry.world.shapes;
   for (int row = 0; row < planes.rows.size; ++row) {
     const auto look = one_row(planes.looks, row);
     if (first(one_row(materials.bases, first(look.material)).transparent) == 0) continue;
+    media.leave(look.object, active);
     media.enter(look.object, active & (height_above(one_row(planes.rows, row), path.ray.origin) < 0));
   }
   // Rays that start ahead of the eye have come this far through the medium.

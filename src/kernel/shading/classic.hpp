@@ -17,8 +17,7 @@ struct ClassicLight {
 RAYTRACE_INLINE Mask reaches(const Geometry& geometry, const ClassicLamp& lamp, const Ray& ray, Float limit,
                              Mask mask) {
   const auto is_lamp = [&](const Hit& hit) {
-    return hit.found() & (hit.instance < 0) &
-           equal(look_of(geometry, hit, hit.found()).object & (pane_flag - 1), lamp.object);
+    return hit.found() & equal(look_of(geometry, hit, hit.found()).object & object_mask, lamp.object);
   };
   const Hit some = hit_of<Find::any>(geometry, ray, max(limit - lamp.radius, 0), mask);
   mask &= ~some.found();
@@ -66,7 +65,7 @@ RAYTRACE_INLINE void branch_classic(Tracer& tracer, const Path& path, const Hit&
   const Mask trapped = bent & equal(refracted_cosine(-dot(direction, normal), boundary.eta), 0);
   const auto follow = [&](const Vec& start, const Vec& heading, Float share, History history, const Media& in,
                           Mask lanes) {
-    Bounce bounce{normalize(heading), path.weight * share, certain};
+    BsdfSample bounce{normalize(heading), path.weight * share, delta_pdf};
     lanes = roulette.play(bounce.weight, lanes);
     if (any(lanes)) tracer.waiting.push(continued(path, hit, start, bounce, history), in, lanes);
   };
@@ -75,47 +74,46 @@ RAYTRACE_INLINE void branch_classic(Tracer& tracer, const Path& path, const Hit&
   const Mask passing = (may_scatter | (mask & ~bent)) & ~trapped & (material.transparent > 0);
   if (any(passing)) {
     Media beyond = media;
-    beyond.cross(surface, passing);
-    follow(surface.behind(), select(bent, refract(direction, normal, boundary.eta), direction),
-           select(boundary.buried, 1, material.transparent), path.history.after_passing(bent), beyond,
-           passing);
+    cross(tracer.scene, surface, beyond, passing);
+    follow(surface.beyond(), select(bent, refract(direction, normal, boundary.eta), direction),
+           select(boundary.buried, 1, material.transparent), path.history.after_passing(surface, bent),
+           beyond, passing);
   }
   follow(surface.in_front(), reflect(direction, normal),
-         material.specular + keep(trapped, material.transparent), path.history.after_reflecting(certain),
+         material.specular + keep(trapped, material.transparent), path.history.after_reflecting(delta_pdf),
          media, may_scatter & ~boundary.buried);
 }
 
-RAYTRACE_OUTLINE void shade_classic(Tracer& tracer, Walkers& walkers, const Hit& hit) {
-  auto& [path, media, active] = walkers;
+RAYTRACE_OUTLINE void shade_classic(Tracer& tracer, PathPacket& paths, const Hit& hit) {
+  auto& [path, media, active] = paths;
   const SceneData& scene = tracer.scene;
-  Tally& tally = tracer.tally;
+  Accumulator& accumulator = tracer.accumulator;
 
-  Vec color = less_layer(tally, Channel::background_red, path, background_of(scene.lights.sky, path),
+  Vec color = less_layer(accumulator, Channel::background_red, path, background_of(scene.lights.sky, path),
                          active & ~hit.found());
   if (any(hit.found())) {
-    const auto [surface, material] =
-        encounter(scene, path.ray, hit, beam_width(scene.camera, path, hit.distance), hit.found());
+    const auto [surface, material] = encounter(scene, path.ray, hit, path.history.layers_passed(),
+                                               beam_width(scene.camera, path, hit.distance), hit.found());
     const Mask lamps = hit.found() & material.is_lamp();
     const Mask shown = lamps & ~skip_hidden(tracer, path, media, hit, surface, lamps);
-    const Mask catchers =
-        has_flag(scene.materials, surface, shadow_catcher, hit.found() & path.history.is_direct());
+    const Mask catchers = has_flag(scene.materials, surface.material, shadow_catcher,
+                                   hit.found() & ~path.history.is(History::touched));
     const Mask solid = hit.found() & ~lamps & ~catchers;
     const Mask glass = solid & material.is_glass();
-    const Boundary boundary =
-        any(glass) ? boundary_at(scene.materials, surface, media, glass) : Boundary::absent();
+    const Boundary boundary = any(glass) ? boundary_at(scene, surface, media, glass) : Boundary::absent();
     const Mask lit = solid & ~boundary.buried & (path.history.bounces() < scene.depth);
     const ClassicLight direct =
         light_from_lamps(tracer, surface, material.base, path.ray.direction, lit | catchers);
 
     if (any(catchers))
-      tally_catcher(tracer, path, grey(direct.unshadowed_intensity), grey(direct.intensity), catchers);
+      add_catcher(tracer, path, grey(direct.unshadowed_intensity), grey(direct.intensity), catchers);
     color += less_lamp_layer(tracer, path, surface, material.base.color, shown) +
              keep(lit, path.weight * direct.color);
-    tally.add(Channel::intensity, path.slot,
-              path.weight.x * select(shown, material.base.light, direct.intensity), lit | shown);
+    accumulator.add(Channel::intensity, path.slot,
+                    path.weight.x * select(shown, material.base.light, direct.intensity), lit | shown);
     branch_classic(tracer, path, hit, surface, material.base, boundary, media, solid);
   }
-  tally.add(Channel::red, path.slot, color, active);
+  accumulator.add(Channel::red, path.slot, color, active);
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -1,7 +1,7 @@
 // A stack that takes some lanes of a packet and gives back full packets.
 #pragma once
 
-#include "kernel/materials/media.hpp"
+#include "kernel/surfaces/media.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 

@@ -6,59 +6,72 @@
 
 namespace raytrace::RAYTRACE_ISA {
 
-/// What a path has been through, in one number.
+/// What a path has been through.
 struct History {
-  static constexpr int bounce = 1;           ///< a surface that counts toward the depth
-  static constexpr int step = 1 << 10;       ///< any surface
-  static constexpr int scout = 1 << 26;      ///< looks only for what glows; see `Scouting`
-  static constexpr int touched = 1 << 27;    ///< no longer the camera's own ray
-  static constexpr int reflected = 1 << 28;  ///< has done more than pass through glass
-  static constexpr int diffused = 1 << 29;   ///< has been scattered widely
-  static constexpr int sunned = 1 << 30;  ///< shadow rays have already brought all the sun that it could find
+  enum Flag : std::int32_t {
+    touched = 1,    ///< no longer the camera's own ray
+    reflected = 2,  ///< has done more than pass through glass
+    diffused = 4,   ///< has been scattered widely
+    scout = 8,      ///< looks only for what glows; see `Scouting`
+    sunned = 16,    ///< shadow rays have already brought all the sun that it could find
+  };
 
-  Int bits;
+  Int counts, flags;
 
-  RAYTRACE_INLINE Int bounces() const { return bits & (step - 1); }
-  RAYTRACE_INLINE Int steps() const { return (bits & (scout - 1)) >> 10; }
-  RAYTRACE_INLINE Mask is_scout() const { return has_bits(bits, scout); }
-  RAYTRACE_INLINE Mask is_direct() const { return bits < touched; }
-  RAYTRACE_INLINE Mask is_diffused() const { return has_bits(bits, diffused); }
-  RAYTRACE_INLINE Mask sees_suns() const { return (bits > reflected - 1) & (bits < sunned); }
-  RAYTRACE_INLINE History sunned_in(Mask mask) const { return {bits | keep(mask, Int(sunned))}; }
-  RAYTRACE_INLINE Mask is_unreflected() const { return bits < reflected; }
+  RAYTRACE_INLINE Int bounces() const { return counts & ((1 << bounce_bits) - 1); }
+  RAYTRACE_INLINE Int layers_passed() const { return (counts >> bounce_bits) & ((1 << layer_bits) - 1); }
+  RAYTRACE_INLINE Int steps() const { return counts >> step_shift; }
 
-  RAYTRACE_INLINE History as_scout() const { return {bits | scout}; }
-  RAYTRACE_INLINE History after_nothing() const { return {bits + step}; }
-  RAYTRACE_INLINE History after_passing(Mask bent) const {
-    return {(bits + step + keep(bent, Int(bounce))) | touched};
+  RAYTRACE_INLINE Mask is(Flag flag) const { return has_bits(flags, static_cast<int>(flag)); }
+  RAYTRACE_INLINE History with(Flag flag, Mask mask = all_lanes()) const {
+    return {counts, flags | keep(mask, Int(static_cast<int>(flag)))};
   }
-  RAYTRACE_INLINE History after_reflecting(Float density) const {
+
+  /// Past a surface, which counts toward the depth in the `bounced` lanes.
+  RAYTRACE_INLINE History after(Mask bounced, Int layers) const {
+    const Int kept = counts & ~(((1 << layer_bits) - 1) << bounce_bits);
+    return {kept + (layers << bounce_bits) + keep(bounced, Int(1)) + (1 << step_shift), flags};
+  }
+  RAYTRACE_INLINE History after_skipping(const Surface& surface, Mask bent = no_lanes()) const {
+    return after(bent, layers_after(surface, layers_passed()));
+  }
+  RAYTRACE_INLINE History after_passing(const Surface& surface, Mask bent) const {
+    return after_skipping(surface, bent).with(touched);
+  }
+  RAYTRACE_INLINE History after_reflecting(Float pdf) const {
     constexpr float narrow = 1000;
-    return {(bits + (step + bounce)) | (touched | reflected) | keep(density < narrow, Int(diffused))};
+    return after(all_lanes(), 0).with(touched).with(reflected).with(diffused, pdf < narrow);
   }
+
+  // `counts` holds, from its lowest bits up: the surfaces that count toward the depth, the layers passed in
+  // one place, and all surfaces.
+  static constexpr int bounce_bits = 10, layer_bits = 6, step_shift = bounce_bits + layer_bits;
+  static_assert(max_depth < 1 << bounce_bits && max_layers < 1 << layer_bits &&
+                max_crossings < 1 << (32 - step_shift));
 };
 
 struct Path {
   Ray ray;
-  Vec weight;        ///< the share of what the ray finds that reaches the pixel
-  Float density;     ///< with which its direction was drawn
-  Float crowd;       ///< at its origin; see `crowded_spread`
-  Float glow_share;  ///< of what glows before the next matte surface; see `Scouting`
-  Float travel;      ///< from the camera to the ray's origin
+  Vec weight;              ///< the share of what the ray finds that reaches the pixel
+  Float pdf;               ///< with which its direction was drawn
+  Float total_importance;  ///< at its origin; see `picked_inverse_pdf`
+  Float glow_share;        ///< of what glows before the next matte surface; see `Scouting`
+  Float travel;            ///< from the camera to the ray's origin
   Sampler sampler;
   History history;
-  Int slot;  ///< of its sample in the tally
+  Int slot;  ///< of its sample in the accumulator
 
   /// It has been diffused, and no lamp was sampled where its ray starts.
-  RAYTRACE_INLINE Mask is_caustic() const { return history.is_diffused() & (density >= certain); }
+  RAYTRACE_INLINE Mask is_caustic() const { return history.is(History::diffused) & (pdf >= delta_pdf); }
 
   template <class AnyPath, class Visit>
   RAYTRACE_INLINE static void for_each_column(AnyPath& path, Visit visit) {
     const auto all = [&](auto&... columns) { (visit(columns), ...); };
     auto& [origin, direction] = path.ray;
     all(origin.x, origin.y, origin.z, direction.x, direction.y, direction.z);
-    all(path.weight.x, path.weight.y, path.weight.z, path.density, path.crowd, path.glow_share, path.travel);
-    all(path.sampler.seed, path.sampler.reversed_index, path.history.bits, path.slot);
+    all(path.weight.x, path.weight.y, path.weight.z, path.pdf, path.total_importance, path.glow_share,
+        path.travel);
+    all(path.sampler.seed, path.sampler.reversed_index, path.history.counts, path.history.flags, path.slot);
   }
 };
 

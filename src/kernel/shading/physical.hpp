@@ -13,18 +13,19 @@
 namespace raytrace::RAYTRACE_ISA {
 
 /// The path that leaves a matte surface.
-RAYTRACE_INLINE Path diffused(const Path& path, const Hit& hit, const Receiver& at, const Bounce& bounce) {
+RAYTRACE_INLINE Path diffused(const Path& path, const Hit& hit, const ShadingPoint& at,
+                              const BsdfSample& bounce) {
   Path next = continued(path, hit, at.origin, bounce,
-                        path.history.after_reflecting(bounce.density).sunned_in(all_lanes()), at.crowd);
+                        path.history.after_reflecting(bounce.pdf).with(History::sunned), at.total_importance);
   next.glow_share = 1;
   return next;
 }
 
 /// Sends the scouts, and returns the `glow_share` of the bounce in this direction.
-RAYTRACE_INLINE Float send_scouts(Tracer& tracer, const Path& path, const Hit& hit, const Receiver& at,
+RAYTRACE_INLINE Float send_scouts(Tracer& tracer, const Path& path, const Hit& hit, const ShadingPoint& at,
                                   const Vec& direction, Mask mask) {
   const Lights& lights = tracer.scene.lights;
-  const Vec weight = path.weight * at.lobes.matte;
+  const Vec weight = path.weight * at.bsdf.matte;
   const Vec& normal = at.surface.shading;
   const Scouting scouting(lights.casters, at.origin, normal,
                           largest(weight) * (lights.peak_radiance / harmless_radiance));
@@ -34,132 +35,119 @@ RAYTRACE_INLINE Float send_scouts(Tracer& tracer, const Path& path, const Hit& h
   const Vec aim = scouting.direction(random);
   const Float cosine = dot(aim, normal);
   Path scout = diffused(path, hit, at, {aim, weight, cosine * (1 / pi)});
-  scout.history = scout.history.as_scout();
+  scout.history = scout.history.with(History::scout);
   scout.glow_share = scouting.share(aim);
   tracer.waiting.push(scout, *at.media, mask & (cosine > 0));
   return scouting.share(direction);
 }
 
-RAYTRACE_INLINE void bounce_off_matte(Tracer& tracer, const Path& path, const Hit& hit, Receiver& at,
-                                      Roulette& roulette, Mask mask) {
-  if (none(mask)) return;
-  Bounce bounce = matte_bounce(path.weight * at.lobes.matte, at.surface.shading, at.draws.bounce());
-  const Mask going = roulette.play(bounce.weight, mask);
-  Path next = diffused(path, hit, at, bounce);
-  if (tracer.scene.lights.casters.size > 0)
-    next.glow_share = send_scouts(tracer, path, hit, at, bounce.direction, mask);
-  tracer.waiting.push(next, *at.media, going);
-}
-
 /// Leaves the paths that go on from a surface on the stack. `media` ends up as that beyond the surface.
 template <bool bouncing>
-RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, Receiver& at, Media& media,
+RAYTRACE_INLINE void branch(Tracer& tracer, const Path& path, const Hit& hit, ShadingPoint& at, Media& media,
                             Mask mask) {
   const Surface& surface = at.surface;
-  const Lobes& lobes = at.lobes;
-  Draws& draws = at.draws;
   const Mask may_scatter = mask & (path.history.bounces() < tracer.scene.depth);
-  Roulette roulette(draws, tracer.scene.least_weight);
-  const bool needs_random = bouncing || any(lobes.rough | lobes.rough_coat);
-  const Point2 random = needs_random ? draws.bounce() : Point2{0, 0};
-  const auto reflect_by = [&](Vec weight, auto bounce_of) {
-    Mask going = roulette.play(weight, may_scatter);
-    if (none(going)) return;
-    const Bounce bounce = bounce_of(weight);
-    going &= largest(bounce.weight) > 0;
-    tracer.waiting.push(
-        continued(path, hit, surface.in_front(), bounce,
-                  path.history.after_reflecting(bounce.density).sunned_in(lobes.softened), at.crowd),
-        media, going);
-  };
-
-  if (bouncing) bounce_off_matte(tracer, path, hit, at, roulette, may_scatter & at.matte);
-  if (any(lobes.coat > 0)) {
-    reflect_by(path.weight * lobes.coat, [&](const Vec& weight) {
-      return Facet(lobes.normal, lobes.view, lobes.coat_roughness, lobes.rough_coat, random).mirrored(weight);
-    });
+  const Mask bent = bends(at.bsdf.boundary);
+  Roulette roulette(at.draws, tracer.scene.least_weight);
+  const bool needs_random = bouncing || any(at.bsdf.rough | at.bsdf.rough_coat);
+  const Point2 random = needs_random ? at.draws.bounce() : Point2{0, 0};
+  Float glow_share = 1;
+  if (bouncing && tracer.scene.lights.casters.size > 0 && any(may_scatter & at.matte)) {
+    const Vec direction = diffuse_sample(grey(1), surface.shading, random).direction;
+    glow_share = send_scouts(tracer, path, hit, at, direction, may_scatter & at.matte);
   }
-  if (none(lobes.glass + lobes.mirror + lobes.metal > 0)) return;
-  const Facet facet(lobes.normal, lobes.view, lobes.roughness, lobes.rough, random);
-  const Lobes::Split split = lobes.split(facet.cosine());
-  reflect_by(path.weight * split.gloss, [&](const Vec& weight) { return facet.mirrored(weight); });
 
-  if (none(split.passing > 0)) return;
-  const Mask bent = bends(lobes.boundary);
-  Bounce passage =
-      facet.passed(path.weight * lobes.boundary.tint(lobes.color) * split.passing, lobes.boundary);
-  const Mask passing = roulette.play(passage.weight, may_scatter | (mask & ~bent));
-  if (none(passing)) return;
-  media.cross(surface, passing);
-  tracer.waiting.push(continued(path, hit, surface.behind(), passage,
-                                path.history.after_passing(bent).sunned_in(path.density < certain)),
-                      media, passing);
+  const auto choose = [&](Lobe lobe, Vec& weight) {
+    if (lobe == Lobe::diffuse) return roulette.play(weight, may_scatter & at.matte);
+    return roulette.play(weight, lobe == Lobe::transmission ? may_scatter | (mask & ~bent) : may_scatter);
+  };
+  at.bsdf.sample<bouncing>(path.weight, random, choose, [&](Lobe lobe, BsdfSample sample, Mask lanes) {
+    if (lobe == Lobe::diffuse) {
+      Path next = diffused(path, hit, at, sample);
+      next.glow_share = glow_share;
+      return tracer.waiting.push(next, media, lanes);
+    }
+    lanes &= largest(sample.weight) > 0;
+    if (lobe != Lobe::transmission) {
+      const History history = path.history.after_reflecting(sample.pdf).with(History::sunned, at.softened);
+      return tracer.waiting.push(
+          continued(path, hit, surface.in_front(), sample, history, at.total_importance), media, lanes);
+    }
+    sample.pdf = delta_pdf;  // no light is sampled through glass
+    cross(tracer.scene, surface, media, lanes);
+    const History history =
+        path.history.after_passing(surface, bent).with(History::sunned, path.pdf < delta_pdf);
+    tracer.waiting.push(continued(path, hit, surface.beyond(), sample, history), media, lanes);
+  });
 }
 
-RAYTRACE_OUTLINE void catch_shadows(Tracer& tracer, const Path& path, Receiver at, Mask mask) {
-  at.lobes = lobes_of({{grey(1), 0, 0, 0}, {0, 0, 0, 0}}, Boundary::absent(), at.surface.normal,
-                      path.ray.direction, mask);
-  at.open(mask);
+RAYTRACE_OUTLINE void catch_shadows(Tracer& tracer, const Path& path, ShadingPoint at, Mask mask) {
+  at.bsdf = bsdf_of({{grey(1), 0, 0, 0}, {0, 0, 0, 0}}, Boundary::absent(), at.surface.normal,
+                    at.surface.shading, path.ray.direction, mask);
+  at.open(mask, no_lanes());
   DirectLight<Lighting::open>::shine(tracer.scene, {&at, 1});
   const Vec open = at.light;
-  at.open(mask);
+  at.open(mask, no_lanes());
   tracer.rays += DirectLight<Lighting::shadowed>::shine(tracer.scene, {&at, 1});
-  tally_catcher(tracer, path, open, at.light, mask);
+  add_catcher(tracer, path, open, at.light, mask);
 }
 
 RAYTRACE_INLINE Vec escaped_light(Tracer& tracer, const Path& path, Mask mask) {
   const SkyData& sky = tracer.scene.lights.sky;
   Vec radiance = background_of(sky, path);
-  const Mask shared = mask & (path.density < certain);
+  const Mask shared = mask & (path.pdf < delta_pdf);
   if (has_map(sky) && any(shared)) {
-    radiance =
-        radiance * (1 - keep(shared, light_share(sky_spread(sky.map, path.ray.direction), path.density)));
+    radiance = radiance *
+               (1 - keep(shared, light_mis_weight(SkyLight{sky}.inverse_pdf({path.ray, shared}), path.pdf)));
   }
   const Lights& lights = tracer.scene.lights;
   for (int i = 0; lights.has_wide_sun && i < lights.suns.size; ++i) {
-    const SunData& sun = lights.suns.items[i];
-    if (!sun.is_wide) continue;
-    const Float share = keep(path.history.sees_suns(), 1 - light_share(2 * pi * sun.cone, path.density));
-    radiance = mul_add(sun_radiance(sun, path.ray.direction), share, radiance);
+    const SunLight sun{lights.suns.items[i]};
+    if (!sun.sun.is_wide) continue;
+    const Mask seen = path.history.is(History::reflected) & ~path.history.is(History::sunned);
+    const Float share = keep(seen, 1 - light_mis_weight(sun.inverse_pdf({path.ray, seen}), path.pdf));
+    radiance = mul_add(sun.radiance(path.ray.direction), share, radiance);
   }
-  return less_layer(tracer.tally, Channel::background_red, path, radiance * path.glow_share, mask);
+  return less_layer(tracer.accumulator, Channel::background_red, path, radiance * path.glow_share, mask);
 }
 
-RAYTRACE_INLINE Vec lamp_light(Tracer& tracer, const Path& path, const Hit& hit, const Surface& surface,
-                               Vec radiance, Mask mask) {
-  const Mask shared = mask & (path.density < certain);
+RAYTRACE_INLINE Vec lamp_light(Tracer& tracer, const Path& path, const Surface& surface, Vec radiance,
+                               Mask mask) {
+  const Mask shared = mask & (path.pdf < delta_pdf);
   if (any(shared)) {
-    const Float spread = crowded_spread(lamp_spread(tracer.scene, path.ray.origin, hit, surface, shared),
-                                        path.crowd, radiance);
-    radiance = radiance * (1 - keep(shared, light_share(spread, path.density)));
+    const Float inverse_pdf =
+        picked_inverse_pdf(LampLight::inverse_pdf(tracer.scene.lights, {path.ray, shared, &surface}),
+                           path.total_importance, radiance);
+    radiance = radiance * (1 - keep(shared, light_mis_weight(inverse_pdf, path.pdf)));
   }
   mask &= ~(path.is_caustic() & has_halo(tracer.scene.lights, surface.object));
   return less_lamp_layer(tracer, path, surface, radiance * path.glow_share, mask);
 }
 
-/// Dims the paths by the medium that they cross, and tallies the halos and the sky that they see.
-RAYTRACE_INLINE void travel(Tracer& tracer, Walkers& walkers, const Hit& hit) {
+/// Dims the paths by the medium that they cross, and accumulates the halos and the sky that they see.
+RAYTRACE_INLINE void travel(Tracer& tracer, PathPacket& paths, const Hit& hit) {
   const SceneData& scene = tracer.scene;
-  auto& [path, media, active] = walkers;
+  auto& [path, media, active] = paths;
   if (const Mask caustic = active & path.is_caustic(); scene.lights.halos.size > 0 && any(caustic)) {
     const Vec light = halo_light(scene, path.ray, hit.distance, media, caustic);
-    tracer.tally.add(Channel::red, path.slot, light * path.weight * path.glow_share, caustic);
+    tracer.accumulator.add(Channel::red, path.slot, light * path.weight * path.glow_share, caustic);
   }
   if (scene.materials.absorptions.size > 0) {
     path.weight = path.weight * unabsorbed(scene.materials, media, hit.distance, active);
   }
   const Mask escaped = active & ~hit.found();
-  if ((scene.lights.sky.shines || scene.lights.has_wide_sun || tracer.tally.has(Channel::background_red)) &&
+  if ((scene.lights.sky.shines || scene.lights.has_wide_sun ||
+       tracer.accumulator.has(Channel::background_red)) &&
       any(escaped))
-    tracer.tally.add(Channel::red, path.slot, escaped_light(tracer, path, escaped), escaped);
+    tracer.accumulator.add(Channel::red, path.slot, escaped_light(tracer, path, escaped), escaped);
 }
 
-/// Tallies the lamps at the ends of the rays, and makes a receiver of the other surfaces there. Returns the
+/// Accumulates the lamps at the ends of the rays, and makes a point of the other surfaces there. Returns the
 /// lanes of those.
 template <bool bouncing>
-RAYTRACE_INLINE Mask arrive(Tracer& tracer, Walkers& walkers, const Hit& hit, Receiver& at) {
+RAYTRACE_INLINE Mask arrive(Tracer& tracer, PathPacket& paths, Hit& hit, ShadingPoint& at) {
   const SceneData& scene = tracer.scene;
-  auto& [path, media, active] = walkers;
+  auto& [path, media, active] = paths;
   Mask mask = hit.found();
   if (none(mask)) return mask;
 
@@ -172,50 +160,51 @@ RAYTRACE_INLINE Mask arrive(Tracer& tracer, Walkers& walkers, const Hit& hit, Re
     if (scene.lights.emitters.size + scene.lights.suns.size > 0) at.draws.light();
   }
   // Built in place: compilers would otherwise store these large values twice.
-  Surface& surface = *::new (&at.surface) Surface(surface_at(scene.geometry, path.ray, hit, mask));
+  Surface& surface =
+      *::new (&at.surface) Surface(surface_at(scene, path.ray, hit, path.history.layers_passed(), mask));
   const MaterialValues material =
       material_at(scene, path.ray, hit, beam_width(scene.camera, path, hit.distance), mask, surface);
   const Mask lamps = mask & material.is_lamp();
   if (any(lamps)) {
     const Mask shown = lamps & ~skip_hidden(tracer, path, media, hit, surface, lamps);
-    tracer.tally.add(Channel::red, path.slot, lamp_light(tracer, path, hit, surface, material.glow(), shown),
-                     shown);
+    tracer.accumulator.add(Channel::red, path.slot, lamp_light(tracer, path, surface, material.glow(), shown),
+                           shown);
   }
-  const Mask catchers = has_flag(scene.materials, surface, shadow_catcher, mask & path.history.is_direct());
+  const Mask catchers =
+      has_flag(scene.materials, surface.material, shadow_catcher, mask & ~path.history.is(History::touched));
   if (any(catchers)) catch_shadows(tracer, path, at, catchers);
   mask &= ~(lamps | catchers);
 
   const Mask glass = mask & material.is_glass();
-  const Boundary boundary =
-      any(glass) ? boundary_at(scene.materials, surface, media, glass) : Boundary::absent();
-  ::new (&at.lobes) Lobes(lobes_of(material, boundary, usable_normal(scene, surface, path.ray.direction),
-                                   path.ray.direction, mask));
-  if (scene.lights.has_unfindable) at.lobes.soften(path.history.is_diffused());
-  at.open(mask & (path.history.bounces() < scene.depth) & ~path.history.is_scout());
+  const Boundary boundary = any(glass) ? boundary_at(scene, surface, media, glass) : Boundary::absent();
+  ::new (&at.bsdf) Bsdf(bsdf_of(material, boundary, usable_normal(scene, surface, path.ray.direction),
+                                surface.shading, path.ray.direction, mask));
+  at.open(mask & (path.history.bounces() < scene.depth) & ~path.history.is(History::scout),
+          scene.lights.has_unfindable ? path.history.is(History::diffused) : no_lanes());
   return mask;
 }
 
 template <bool bouncing>
-RAYTRACE_OUTLINE void shade_physical(Tracer& tracer, Several<Walkers> wave, Probe* probes) {
+RAYTRACE_OUTLINE void shade_physical(Tracer& tracer, Span<PathPacket> wave, Probe* probes) {
   for (int packet = 0; packet < wave.size; ++packet) travel(tracer, wave[packet], probes[packet].hit);
   if (bouncing && first(wave[0].path.history.steps()) > 0) wave.size = regroup(tracer, wave, probes);
 
-  Receiver receivers[wave_packets];
+  ShadingPoint points[wave_packets];
   Mask masks[wave_packets];
   int packets[wave_packets];
   int size = 0;
   for (int packet = 0; packet < wave.size; ++packet) {
-    masks[size] = arrive<bouncing>(tracer, wave[packet], probes[packet].hit, receivers[size]);
+    masks[size] = arrive<bouncing>(tracer, wave[packet], probes[packet].hit, points[size]);
     packets[size] = packet;
     size += any(masks[size]) ? 1 : 0;
   }
   if (size == 0) return;
   constexpr Lighting lighting = bouncing ? Lighting::bouncing : Lighting::gathering;
-  tracer.rays += DirectLight<lighting>::shine(tracer.scene, {receivers, size});
+  tracer.rays += DirectLight<lighting>::shine(tracer.scene, {points, size});
   for (int i = 0; i < size; ++i) {
     auto& [path, media, active] = wave[packets[i]];
-    tracer.tally.add(Channel::red, path.slot, path.weight * receivers[i].light, masks[i]);
-    branch<bouncing>(tracer, path, probes[packets[i]].hit, receivers[i], media, masks[i]);
+    tracer.accumulator.add(Channel::red, path.slot, path.weight * points[i].light, masks[i]);
+    branch<bouncing>(tracer, path, probes[packets[i]].hit, points[i], media, masks[i]);
   }
 }
 

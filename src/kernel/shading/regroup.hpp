@@ -8,7 +8,7 @@ namespace raytrace::RAYTRACE_ISA {
 /// Shading a packet costs as much for one lane as for all, and twice as much if one is not plain matte. So,
 /// where that saves more than the copying costs, this closes the gaps that escaped rays leave and moves the
 /// lanes on plain materials together. Returns the wave's new size.
-RAYTRACE_OUTLINE int regroup(Tracer& tracer, Several<Walkers> wave, Probe* probes) {
+RAYTRACE_OUTLINE int regroup(Tracer& tracer, Span<PathPacket> wave, Probe* probes) {
   const Table<IntegerRow>& sorts = tracer.scene.materials.sorts;
   const auto packets_for = [](int lanes) { return (lanes + lane_count - 1) / lane_count; };
   Mask plain[wave_packets];
@@ -25,7 +25,7 @@ RAYTRACE_OUTLINE int regroup(Tracer& tracer, Several<Walkers> wave, Probe* probe
     if (sorts.size > 0) {
       const Int sort = fetch(sorts, look_of(tracer.scene.geometry, hit, plain[i]).material, plain[i]).value;
       intricate[i] = plain[i] & equal(sort, static_cast<int>(intricate_material));
-      const Mask spent = path.history.is_scout() & equal(sort, static_cast<int>(plain_matte));
+      const Mask spent = path.history.is(History::scout) & equal(sort, static_cast<int>(plain_matte));
       plain[i] &= ~(intricate[i] | spent);
     }
     lanes += count(plain[i] | intricate[i]);
@@ -36,16 +36,16 @@ RAYTRACE_OUTLINE int regroup(Tracer& tracer, Several<Walkers> wave, Probe* probe
   const int saved = shadings - packets_for(lanes) - packets_for(intricate_lanes);
   if (saved * copies_in_a_shading <= wave.size) return wave.size;
 
-  LegStack& sorted = tracer.sorted;
+  SegmentStack& sorted = tracer.sorted;
   for (int i = 0; i < wave.size; ++i) sorted.push({wave[i].path, probes[i].hit}, wave[i].media, plain[i]);
   for (int i = 0; i < wave.size && intricate_lanes > 0; ++i)
     sorted.push({wave[i].path, probes[i].hit}, wave[i].media, intricate[i]);
   int size = 0;
   for (; sorted.size() > 0; ++size) {
-    Walkers& walkers = wave[size];
-    Leg leg{walkers.path, probes[size].hit};
-    walkers.active = sorted.pop(leg, walkers.media);
-    leg.hit.shape = select(walkers.active, leg.hit.shape, -1);
+    PathPacket& paths = wave[size];
+    Segment segment{paths.path, probes[size].hit};
+    paths.active = sorted.pop(segment, paths.media);
+    segment.hit.shape = select(paths.active, segment.hit.shape, -1);
   }
   return size;
 }

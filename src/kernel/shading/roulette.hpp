@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/sampler.hpp"
+#include "kernel/core/sampler.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 

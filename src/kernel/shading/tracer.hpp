@@ -1,40 +1,41 @@
 // What all the shading models share: a ray's way to the next surface, and the layers of the film.
 #pragma once
 
+#include "accumulator.hpp"
 #include "kernel/lights/sky.hpp"
 #include "path.hpp"
-#include "tally.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
 /// A packet of paths on their way to the next surface.
-struct Walkers {
+struct PathPacket {
   Path path;
   Media media;
   Mask active;
 };
 
 /// A path, and where its ray ends.
-struct Leg {
+struct Segment {
   Path& path;
   Hit& hit;
 
   template <class Visit>
-  RAYTRACE_INLINE static void for_each_column(const Leg& leg, Visit visit) {
-    Path::for_each_column(leg.path, visit);
-    visit(leg.hit.distance);
-    visit(leg.hit.shape);
-    visit(leg.hit.instance);
+  RAYTRACE_INLINE static void for_each_column(const Segment& segment, Visit visit) {
+    Path::for_each_column(segment.path, visit);
+    visit(segment.hit.distance);
+    visit(segment.hit.runner_up);
+    visit(segment.hit.shape);
+    visit(segment.hit.copy);
   }
 };
 
-using LegStack = LaneStack<Leg, sizeof(Path) + sizeof(Hit)>;
+using SegmentStack = LaneStack<Segment, sizeof(Path) + sizeof(Hit)>;
 
 struct Tracer {
   const SceneData& scene;
-  Tally tally;
+  Accumulator accumulator;
   PathStack waiting;
-  LegStack sorted;  ///< room for `regroup`
+  SegmentStack sorted;  ///< room for `regroup`
   std::uint64_t rays = 0;
 };
 
@@ -46,18 +47,19 @@ RAYTRACE_INLINE Float beam_width(const CameraData& camera, const Path& path, Flo
 /// What a path sees if it leaves the scene.
 RAYTRACE_INLINE Vec background_of(const SkyData& sky, const Path& path) {
   const Vec radiance = sky_radiance(sky, path.ray.direction);
-  return sky.has_backdrop ? select(path.history.is_unreflected(), splat(sky.backdrop), radiance) : radiance;
+  return sky.has_backdrop ? select(~path.history.is(History::reflected), splat(sky.backdrop), radiance)
+                          : radiance;
 }
 
 /// Puts a share of what the camera sees directly into a layer, if the film has it: `red` and the three
 /// channels after it. Returns the rest, by the path's weight.
-RAYTRACE_INLINE Vec less_layer(Tally& tally, Channel red, const Path& path, const Vec& radiance, Mask mask,
-                               Float share = 1) {
+RAYTRACE_INLINE Vec less_layer(Accumulator& accumulator, Channel red, const Path& path, const Vec& radiance,
+                               Mask mask, Float share = 1) {
   const Vec seen = keep(mask, radiance * path.weight);
-  const Mask direct = mask & path.history.is_direct();
-  if (!tally.has(red) || none(direct)) return seen;
-  tally.add(red, path.slot, seen * share, direct);
-  tally.add(after(red, 3), path.slot, share, direct);
+  const Mask direct = mask & ~path.history.is(History::touched);
+  if (!accumulator.has(red) || none(direct)) return seen;
+  accumulator.add(red, path.slot, seen * share, direct);
+  accumulator.add(after(red, 3), path.slot, share, direct);
   return seen * (1 - keep(direct, share));
 }
 
@@ -72,31 +74,31 @@ RAYTRACE_INLINE Vec less_lamp_layer(Tracer& tracer, const Path& path, const Surf
     const Float pixel = length(mul_add(splat(camera.heading_x), depth, splat(camera.start_x)));
     sharpness = smooth_step(2 - length(splat(camera.lens_x)) * abs(1 - depth / camera.focus) / pixel);
   }
-  return less_layer(tracer.tally, Channel::lamp_red, path, radiance, mask, sharpness);
+  return less_layer(tracer.accumulator, Channel::lamp_red, path, radiance, mask, sharpness);
 }
 
 /// Sends the camera's rays on through hidden lamps, and returns their lanes.
 RAYTRACE_INLINE Mask skip_hidden(Tracer& tracer, const Path& path, const Media& media, const Hit& hit,
                                  const Surface& surface, Mask lamps) {
-  const Mask hidden =
-      has_flag(tracer.scene.materials, surface, hidden_lamp, lamps & path.history.is_unreflected());
+  const Mask hidden = has_flag(tracer.scene.materials, surface.material, hidden_lamp,
+                               lamps & ~path.history.is(History::reflected));
   if (any(hidden)) {
     Path beyond = path;
-    beyond.ray.origin = surface.behind();
+    beyond.ray.origin = surface.beyond();
     beyond.travel += hit.distance;
-    beyond.history = path.history.after_nothing();
+    beyond.history = path.history.after_skipping(surface);
     tracer.waiting.push(beyond, media, hidden);
   }
   return hidden;
 }
 
 /// The path that goes on from `start` after a bounce.
-RAYTRACE_INLINE Path continued(const Path& path, const Hit& hit, const Vec& start, const Bounce& bounce,
-                               History history, Float crowd = 0) {
+RAYTRACE_INLINE Path continued(const Path& path, const Hit& hit, const Vec& start, const BsdfSample& bounce,
+                               History history, Float total_importance = 0) {
   return {.ray = {start, bounce.direction},
           .weight = bounce.weight,
-          .density = bounce.density,
-          .crowd = crowd,
+          .pdf = bounce.pdf,
+          .total_importance = total_importance,
           .glow_share = path.glow_share,
           .travel = path.travel + hit.distance,
           .sampler = path.sampler,
@@ -107,13 +109,14 @@ RAYTRACE_INLINE Path continued(const Path& path, const Hit& hit, const Vec& star
 RAYTRACE_INLINE Mask bends(const Boundary& boundary) { return ~boundary.pane & ~equal(boundary.eta, 1); }
 
 /// The camera sees the background through a shadow catcher, darkened by `blocked` out of `open`.
-RAYTRACE_INLINE void tally_catcher(Tracer& tracer, const Path& path, const Vec& open, const Vec& shadowed,
-                                   Mask mask) {
+RAYTRACE_INLINE void add_catcher(Tracer& tracer, const Path& path, const Vec& open, const Vec& shadowed,
+                                 Mask mask) {
   const auto brightness = [](const Vec& color) { return dot(color, splat(brightness_weights)); };
-  less_layer(tracer.tally, Channel::background_red, path, background_of(tracer.scene.lights.sky, path), mask);
-  tracer.tally.add(Channel::catcher_cover, path.slot, Float(1), mask);
-  tracer.tally.add(Channel::catcher_open, path.slot, brightness(open), mask);
-  tracer.tally.add(Channel::catcher_blocked, path.slot, max(brightness(open - shadowed), 0), mask);
+  less_layer(tracer.accumulator, Channel::background_red, path, background_of(tracer.scene.lights.sky, path),
+             mask);
+  tracer.accumulator.add(Channel::catcher_cover, path.slot, Float(1), mask);
+  tracer.accumulator.add(Channel::catcher_open, path.slot, brightness(open), mask);
+  tracer.accumulator.add(Channel::catcher_blocked, path.slot, max(brightness(open - shadowed), 0), mask);
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -1,12 +1,9 @@
 // Planes, and the giant spheres that stand in for them.
 #pragma once
 
-#include "ray.hpp"
+#include "kernel/core/shape.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
-
-/// A plane counts as this much further than it is, so that a rug or a lamp laid right on it shows.
-constexpr float plane_handicap = 1 + 2 * surface_margin;
 
 /// Near the surface, the signed distance from it; negative inside.
 RAYTRACE_INLINE Float height_above(const PlaneRow<Float>& plane, const Vec& point) {
@@ -19,7 +16,7 @@ RAYTRACE_INLINE Vec normal_at(const PlaneRow<Float>& plane, const Vec& point) {
 
 /// All lanes hold the same plane.
 RAYTRACE_INLINE Float distance(const PlaneRow<Float>& plane, const Ray& ray) {
-  const auto ahead = [](Float t) { return select(t > 0, t * plane_handicap, infinity); };
+  const auto ahead = [](Float t) { return select(t > 0, t, infinity); };
   if (first(plane.curvature) == 0) {
     return ahead(-(dot(plane.normal, ray.origin) + plane.offset) / dot(plane.normal, ray.direction));
   }
@@ -31,19 +28,20 @@ RAYTRACE_INLINE Float distance(const PlaneRow<Float>& plane, const Ray& ray) {
 }
 
 RAYTRACE_INLINE Contact contact(const PlaneRow<Float>& plane, const Ray& ray, Float distance) {
-  const Vec rough = ray.at(distance * (1 / plane_handicap));
+  const Vec rough = ray.at(distance);
   const Vec normal = normal_at(plane, rough);
-  // Only coordinates along the normal cause error, so a level floor stays precise to the horizon.
-  const Vec size = abs(rough);
-  const Float reach = dot(mul_add(size, plane.curvature, abs(plane.normal)), size) + abs(plane.offset);
-  const Float margin = mul_add(distance, 1e-5F, reach) * surface_margin;
-  return {neg_mul_add(normal, height_above(plane, rough), rough), normal, margin};
+  const Vec slope = mul_add(abs(rough), plane.curvature, abs(plane.normal));
+  return {neg_mul_add(normal, height_above(plane, rough), rough), normal,
+          flat_margin(slope, plane.offset, rough, distance)};
 }
 
-RAYTRACE_INLINE Chart chart(const PlaneChartRow<Float>& plane, const Contact& contact) {
-  const Float u = dot(plane.du, contact.point) + plane.u;
-  const Float v = dot(plane.dv, contact.point) + plane.v;
-  return {u, v, plane.du, plane.dv, 1, 1, {u, 0, v}};
+RAYTRACE_INLINE Uv uv_of(const ShapeAt<PlaneRow>& shape, const Contact& contact) {
+  const PlaneUvRow<Float> map = shape.get(&Extras<PlaneRow>::uvs);
+  const Float u = dot(map.du, contact.point) + map.u;
+  const Float v = dot(map.dv, contact.point) + map.v;
+  const Uv flat{u, v, map.du, map.dv, 1, 1, Vec{u, 0, v} * map.step};
+  const Mask globes = shape.lanes & equal(largest(abs(map.du)), 0);
+  return any(globes) ? select(globes, globe_uv(contact.normal, 0.5F / shape.get().curvature), flat) : flat;
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -9,8 +9,9 @@ RAYTRACE_INLINE Float radius_squared(const QuadricRow<Float>& quadric, Float z) 
   return mul_add(mul_add(quadric.c, z, quadric.b), z, quadric.a);
 }
 
-template <Find find>
-RAYTRACE_INLINE Mask may_hit(const QuadricRow<Float>& quadric, const Ray& ray) {
+RAYTRACE_INLINE Basis axes_of(const QuadricRow<Float>& quadric) { return {quadric.x, quadric.y, quadric.z}; }
+
+RAYTRACE_INLINE Mask may_hit(const QuadricRow<Float>& quadric, const Ray& ray, Find /*find*/) {
   return approach(quadric.bound.center, ray).gap_squared < square(quadric.bound.radius);
 }
 
@@ -19,9 +20,10 @@ RAYTRACE_INLINE Mask may_hit(const QuadricRow<Float>& quadric, const Beam& beam,
 }
 
 RAYTRACE_INLINE Float distance(const QuadricRow<Float>& quadric, const Ray& ray) {
-  const Basis axes = axes_of(quadric.frame);
+  const Basis axes = axes_of(quadric);
   const Vec d = axes.project(ray.direction);
-  const Vec start = axes.project(ray.origin - quadric.frame.origin);
+  const Vec projected = axes.project(ray.origin);
+  const Vec start = projected + quadric.offset;
   // Solving from the point nearest the shape keeps the equation's terms small.
   const Float skipped = -dot(start, d) / dot(d, d);
   const Vec o = mul_add(d, skipped, start);
@@ -44,19 +46,20 @@ RAYTRACE_INLINE Float distance(const QuadricRow<Float>& quadric, const Ray& ray)
   side(c / q);
 
   const Float climb = 1 / d.z;
-  const auto cap = [&](Float z) {
+  const auto cap = [&](Float z, Float offset) {
     const Vec point = mul_add(d, (z - o.z) * climb, o);
-    consider(point.x * point.x + point.y * point.y < radius_squared(quadric, z), (z - start.z) * climb);
+    consider(point.x * point.x + point.y * point.y < radius_squared(quadric, z),
+             -(projected.z + offset) * climb);
   };
-  cap(0);
-  cap(quadric.height);
+  cap(0, quadric.offset.z);
+  cap(quadric.height, quadric.top_offset);
   return nearest;
 }
 
 RAYTRACE_INLINE Contact contact(const QuadricRow<Float>& quadric, const Ray& ray, Float distance) {
-  const Basis axes = axes_of(quadric.frame);
+  const Basis axes = axes_of(quadric);
   const Vec rough = ray.at(distance);
-  const Vec p = axes.project(rough - quadric.frame.origin);
+  const Vec p = axes.project(rough) + quadric.offset;
 
   const Vec gradient = axes.combine({p.x, p.y, -mul_add(quadric.c, p.z, 0.5F * quadric.b)});
   const Float steepness = max(length(gradient), tiny);
@@ -65,27 +68,26 @@ RAYTRACE_INLINE Contact contact(const QuadricRow<Float>& quadric, const Ray& ray
   const Mask upper = p.z > 0.5F;
   const Float cap_z = keep(upper, Float(1));
   const Float per_z = select(upper, Float(1), Float(-1)) / length(axes.z);
-  const Float off_cap = (p.z - cap_z) * per_z;
+  const Float cap_offset = select(upper, quadric.top_offset, quadric.offset.z);
+  const Float off_cap = (dot(axes.z, rough) + cap_offset) * per_z;
 
   const Mask is_disk = equal(quadric.height, 0);
   const Mask on_cap = is_disk | ((radius_squared(quadric, cap_z) > 0) & (abs(off_cap) < abs(off_side)));
   const Vec normal = select(on_cap, axes.z * per_z, gradient / steepness);
   const Float reach = largest(abs(quadric.bound.center)) + 2 * quadric.bound.radius;
-  // As on a plane, only coordinates along its normal blur a cap.
-  const Float cap_reach =
-      mul_add(largest(abs(rough)), 1e-5F, dot(abs(normal), abs(rough) + abs(quadric.frame.origin)));
   return {neg_mul_add(normal, select(on_cap, off_cap, off_side), rough), normal,
-          select(on_cap, cap_reach, reach) * surface_margin};
+          select(on_cap, flat_margin(normal, cap_offset * per_z, rough, distance), reach * surface_margin)};
 }
 
-RAYTRACE_INLINE Chart chart(const QuadricRow<Float>& quadric, const Contact& contact) {
-  const Basis axes = axes_of(quadric.frame);
-  const Vec p = axes.project(contact.point - quadric.frame.origin);
+RAYTRACE_INLINE Uv uv_of(const ShapeAt<QuadricRow>& shape, const Contact& contact) {
+  const QuadricRow<Float> quadric = shape.get();
+  const Basis axes = axes_of(quadric);
+  const Vec p = axes.project(contact.point) + quadric.offset;
   const Vec place = {p.x / length(axes.x), (p.z - 0.5F * quadric.height) / length(axes.z),
                      -p.y / length(axes.y)};
 
   // A ball is mapped by latitude, a side by height, and a cap from above.
-  const Chart globe = globe_chart(normalize({p.x, 2 * p.z - 1, -p.y}), 1);
+  const Uv globe = globe_uv(normalize({p.x, 2 * p.z - 1, -p.y}), 1);
   const Mask is_ball = equal(quadric.a, 0);
   const Mask on_cap = ~is_ball & (abs(dot(contact.normal, normalize(axes.z))) > 0.99999F);
   const Vec around = Vec{-p.y, p.x, 0} / max(2 * pi * (p.x * p.x + p.y * p.y), 1e-12F);

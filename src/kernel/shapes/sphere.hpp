@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ray.hpp"
+#include "kernel/core/shape.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
@@ -19,8 +19,7 @@ RAYTRACE_INLINE Approach approach(const Vec& point, const Ray& ray) {
 }
 
 /// A test would save less than its mispredicted branches cost.
-template <Find find>
-RAYTRACE_INLINE Mask may_hit(const SphereRow<Float>& /*sphere*/, const Ray& /*ray*/) {
+RAYTRACE_INLINE Mask may_hit(const SphereRow<Float>& /*sphere*/, const Ray& /*ray*/, Find /*find*/) {
   return all_lanes();
 }
 
@@ -41,24 +40,11 @@ RAYTRACE_INLINE Float distance(const SphereRow<Float>& sphere, const Ray& ray) {
 RAYTRACE_INLINE Contact contact(const SphereRow<Float>& sphere, const Ray& ray, Float distance) {
   const Vec normal = normalize(mul_add(ray.direction, distance, ray.origin - sphere.center));
   return {mul_add(normal, sphere.radius, sphere.center), normal,
-          (largest(abs(sphere.center)) + sphere.radius) * surface_margin};
+          (largest(abs(sphere.center)) + sphere.radius) * surface_margin, sphere.radius};
 }
 
-/// Longitude and latitude of the unit vector `out`, with the poles on y and the map's middle toward +z.
-RAYTRACE_INLINE Chart globe_chart(const Vec& out, Float radius) {
-  const Float girth = max(sqrt(square(out.x) + square(out.z)), 1e-6F);
-  const Vec east = Vec{out.z, 0, -out.x} / girth;
-  return {turns_of(-out.z, -out.x),
-          2 * turns_of(-out.y, girth),
-          east / (2 * pi * girth * radius),
-          cross(out, east) / (pi * radius),
-          2 * cells_across,
-          cells_across,
-          out * radius};
-}
-
-RAYTRACE_INLINE Chart chart(const SphereRow<Float>& sphere, const Contact& contact) {
-  return globe_chart(contact.normal, sphere.radius);
+RAYTRACE_INLINE Uv uv_of(const ShapeAt<SphereRow>& /*shape*/, const Contact& contact) {
+  return globe_uv(contact.normal, contact.radius);
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

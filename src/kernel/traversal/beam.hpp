@@ -9,15 +9,15 @@ namespace raytrace::RAYTRACE_ISA {
 constexpr float max_spread = 0.1F;
 
 /// The rays of some packets that take part in a search.
-struct Party {
+struct ActiveRays {
   int packets[wave_packets];
   Mask masks[wave_packets];
   int size = 0;
   RayBits rays = 0;
 
   /// Lists every packet, even one with no ray left, and leaves `rays` unset, which is quicker.
-  RAYTRACE_INLINE static Party of_all(Probes probes) {
-    Party all;
+  RAYTRACE_INLINE static ActiveRays of_all(Probes probes) {
+    ActiveRays all;
     for (int packet = 0; packet < probes.size; ++packet) {
       all.packets[packet] = packet;
       all.masks[packet] = probes[packet].searching();
@@ -40,19 +40,19 @@ struct Party {
     rays |= ray_bits(mask, packet);
   }
 
-  RAYTRACE_INLINE Party only(int member) const {
-    Party one;
+  RAYTRACE_INLINE ActiveRays only(int member) const {
+    ActiveRays one;
     one.add(packets[member], masks[member]);
     return one;
   }
 };
 
-RAYTRACE_INLINE bool heads_one_way(Probes probes, const Party& party) {
-  const Vec leader = permute(probes[party.packets[0]].ray.direction, first_bit(bits(party.masks[0])));
+RAYTRACE_INLINE bool heads_one_way(Probes probes, const ActiveRays& active) {
+  const Vec leader = permute(probes[active.packets[0]].ray.direction, first_bit(bits(active.masks[0])));
   Mask astray = no_lanes();
-  for (int i = 0; i < party.size; ++i) {
-    astray |= party.masks[i] &
-              (dot(probes[party.packets[i]].ray.direction, leader) < 1 - max_spread * max_spread / 2);
+  for (int i = 0; i < active.size; ++i) {
+    astray |= active.masks[i] &
+              (dot(probes[active.packets[i]].ray.direction, leader) < 1 - max_spread * max_spread / 2);
   }
   return none(astray);
 }
@@ -87,12 +87,12 @@ RAYTRACE_INLINE Beam beam_of(const Ray& axis, Float width, Float spread, const R
           inverse_of(headings.high)};
 }
 
-RAYTRACE_INLINE Beam beam_around(Probes probes, const Party& party) {
+RAYTRACE_INLINE Beam beam_around(Probes probes, const ActiveRays& active) {
   Range origins;
   Range headings;
-  for (int i = 0; i < party.size; ++i) {
-    origins.add(probes[party.packets[i]].ray.origin, party.masks[i]);
-    headings.add(probes[party.packets[i]].ray.direction, party.masks[i]);
+  for (int i = 0; i < active.size; ++i) {
+    origins.add(probes[active.packets[i]].ray.origin, active.masks[i]);
+    headings.add(probes[active.packets[i]].ray.direction, active.masks[i]);
   }
   origins = origins.total(0x1p-22F);
   headings = headings.total(0x1p-21F);
@@ -105,18 +105,18 @@ RAYTRACE_INLINE Beam beam_around(Probes probes, const Party& party) {
 }
 
 /// A looser beam, around one of the rays, that is much quicker to find. Its spread may be any size.
-RAYTRACE_INLINE Beam rough_beam_around(Probes probes, const Party& party) {
-  int middle = party.size / 2;
-  while (none(party.masks[middle])) middle = middle > 0 ? middle - 1 : party.size - 1;
-  const Ray& leaders = probes[party.packets[middle]].ray;
-  const Int leader = first_bit(bits(party.masks[middle]));
+RAYTRACE_INLINE Beam rough_beam_around(Probes probes, const ActiveRays& active) {
+  int middle = active.size / 2;
+  while (none(active.masks[middle])) middle = middle > 0 ? middle - 1 : active.size - 1;
+  const Ray& leaders = probes[active.packets[middle]].ray;
+  const Int leader = first_bit(bits(active.masks[middle]));
   const Ray axis{permute(leaders.origin, leader), permute(leaders.direction, leader)};
   Float width = 0;
   Float spread = 0;
-  for (int i = 0; i < party.size; ++i) {
-    const Ray& ray = probes[party.packets[i]].ray;
+  for (int i = 0; i < active.size; ++i) {
+    const Ray& ray = probes[active.packets[i]].ray;
     const auto widen = [&](Float& most, const Vec& offset) {
-      most = select(party.masks[i], max(most, dot(offset, offset)), most);
+      most = select(active.masks[i], max(most, dot(offset, offset)), most);
     };
     widen(width, ray.origin - axis.origin);
     widen(spread, ray.direction - axis.direction);
@@ -127,11 +127,11 @@ RAYTRACE_INLINE Beam rough_beam_around(Probes probes, const Party& party) {
                  {axis.direction - grey(spread), axis.direction + grey(spread)});
 }
 
-/// The furthest that any ray of the party still looks.
-RAYTRACE_INLINE Float furthest(Probes probes, const Party& party) {
+/// The furthest that any ray of the active still looks.
+RAYTRACE_INLINE Float furthest(Probes probes, const ActiveRays& active) {
   Float limit = 0;
-  for (int i = 0; i < party.size; ++i)
-    limit = max(limit, keep(party.masks[i], probes[party.packets[i]].hit.distance));
+  for (int i = 0; i < active.size; ++i)
+    limit = max(limit, keep(active.masks[i], probes[active.packets[i]].hit.distance));
   return max_of_lanes(limit);
 }
 

@@ -2,22 +2,21 @@
 #pragma once
 
 #include "instances.hpp"
-#include "kernel/shapes/plane.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
-/// Finds what the probes hit. With `Find::any`, only `shape` and `instance` mean anything afterwards.
+/// Finds what the probes hit. With `Find::any`, only `shape` and `copy` mean anything afterwards.
 template <Find find>
-RAYTRACE_OUTLINE void intersect(const Geometry& geometry, Probes probes) {
-  for (int row = 0; row < geometry.planes.rows.size; ++row) {
-    const PlaneRow<Float> plane = one_row(geometry.planes.rows, row);
-    for (Probe& probe : probes)
-      probe.hit.offer<find>(distance(plane, probe.ray), plane_kind << kind_shift | row);
+RAYTRACE_INLINE void intersect(const Geometry& geometry, Probes probes) {
+  if constexpr (find == Find::any) return search_model<find>(geometry, geometry.world, probes);
+  for (Probe& probe : probes) {
+    probe.slack = keep(probe.searching(), largest(abs(probe.ray.origin)) * (8 * surface_margin));
+    probe.hit.distance = mul_add(probe.hit.distance, overshoot, probe.slack);
   }
   search_model<find>(geometry, geometry.world, probes);
-  if (geometry.instance_root.link != no_link) {
-    search_nodes<find>(geometry.instances.nodes, geometry.instance_root,
-                       InstanceLeaves<find>{geometry, probes}, probes);
+  for (Probe& probe : probes) {
+    probe.hit.distance = (probe.hit.distance - probe.slack) * (1 / overshoot);
+    probe.hit.runner_up = (probe.hit.runner_up - probe.slack) * (1 / overshoot);
   }
 }
 

@@ -21,28 +21,25 @@ struct StoredVecs {
   }
 };
 
-/// One ray's distances to the shapes of a leaf, which are numbered from `first_shape`.
-struct alignas(Float) LeafDistances {
-  float distances[tree_width];
-  std::int32_t first_shape;
-};
-
 /// More rays' stacks would not stay in the fastest cache.
 constexpr int lone_rays_at_once = wave_rays < 64 ? wave_rays : 64;
 /// One bit for each of those.
 using LoneBits = std::uint64_t;
 
-/// What leaves need to know of lone rays, and where they answer.
-struct alignas(Float) Visitors {
+/// What leaves need to know of lone rays, and where they answer: `Probe`, one ray at a time.
+struct alignas(Float) LoneState {
   StoredVecs<lone_rays_at_once> origin, direction;
+  float slack[lone_rays_at_once];
   float limit[lone_rays_at_once];
-  Link link[lone_rays_at_once];  ///< where each ray is
-  LeafDistances tested[lone_rays_at_once];
-  int start;  ///< the first one's place in the wave
+  float runner_up[lone_rays_at_once];
+  std::int32_t shape[lone_rays_at_once];
+  std::int32_t copy[lone_rays_at_once];
+  Link link[lone_rays_at_once];                 ///< where each ray is
+  float tested[lone_rays_at_once][tree_width];  ///< its distances to the shapes there
 };
 
 /// Subtrees that some rays of a wave have yet to search alone, nearest first.
-struct Errands {
+struct Deferred {
   static constexpr int most = 32;
   Link subtrees[most];
   RayBits rays[most];
@@ -60,14 +57,15 @@ struct Errands {
 template <Find find>
 class LoneRays {
  public:
-  /// `leaves.test_each(rays, visitors)` tests each of those rays against its own leaf, and returns those that
-  /// hit something before their limit. If `Leaves::like_crowds`, rays wait there until all have come.
+  /// `leaves.test_each(rays, state)` tests each of those rays against its own leaf, and returns those that
+  /// hit something before their limit; `leaves.accept(ray, state)` then notes it. If `Leaves::like_batches`,
+  /// rays wait at leaves until all have come.
   template <class Leaves>
-  RAYTRACE_OUTLINE static void search(const float* nodes, const Leaves& leaves, const Errands& errands,
+  RAYTRACE_OUTLINE static void search(const float* nodes, const Leaves& leaves, const Deferred& deferred,
                                       Probes probes, const Slabs* slabs) {
     LoneRays rays;
     RayBits wanted = 0;
-    for (int errand = 0; errand < errands.size; ++errand) wanted |= errands.rays[errand];
+    for (int entry = 0; entry < deferred.size; ++entry) wanted |= deferred.rays[entry];
     for (int start = 0; start < probes.size * lane_count; start += at_once) {
       const auto for_each_packet = [&](auto visit) {
         for (int place = 0; place < at_once; place += lane_count) {
@@ -79,15 +77,16 @@ class LoneRays {
         rays.prepare(place, probes[packet], slabs[packet]);
         going |= Bits{lanes_of(wanted, packet) & bits(probes[packet].searching())} << place;
       });
-      for (int errand = errands.size - 1; errand >= 0; --errand) {
-        for_each_bit(static_cast<Bits>(errands.rays[errand] >> start) & going,
-                     [&](std::size_t ray) { rays.push(ray, errands.subtrees[errand]); });
+      for (int entry = deferred.size - 1; entry >= 0; --entry) {
+        for_each_bit(static_cast<Bits>(deferred.rays[entry] >> start) & going,
+                     [&](std::size_t ray) { rays.push(ray, deferred.subtrees[entry]); });
       }
-      rays.visitors_.start = start;
+
       while (going != 0) going = rays.step(nodes, leaves, going);
       for_each_packet([&](int place, int packet) {
-        probes[packet].hit.distance = load(rays.visitors_.limit + place);
-        probes[packet].hit.shape = load(rays.shape_ + place);
+        const LoneState& state = rays.state_;
+        probes[packet].hit = {load(state.limit + place), load(state.runner_up + place),
+                              load(state.shape + place), load(state.copy + place)};
       });
     }
   }
@@ -97,7 +96,7 @@ class LoneRays {
   using Bits = LoneBits;
 
   /// An odd number of cache lines in all, so that the stacks' tops do not compete for one place in the cache.
-  static constexpr int capacity = (stack_size + Errands::most + 2 * lane_count) / 16 * 16 + 8;
+  static constexpr int capacity = (stack_size + Deferred::most + 2 * lane_count) / 16 * 16 + 8;
 
   struct Stack {
     Link links[capacity];
@@ -105,8 +104,8 @@ class LoneRays {
   };
 
   RAYTRACE_INLINE void prepare(int place, const Probe& probe, const Slabs& slabs) {
-    visitors_.origin.assign(place, probe.ray.origin);
-    visitors_.direction.assign(place, probe.ray.direction);
+    state_.origin.assign(place, probe.ray.origin);
+    state_.direction.assign(place, probe.ray.direction);
     inverse_.assign(place, slabs.inverse);
     scaled_origin_.assign(place, slabs.scaled_origin);
     store(slabs.order_shift(), order_shift_ + place);
@@ -118,8 +117,11 @@ class LoneRays {
     note_sides(0, slabs.inverse.x);
     note_sides(1, slabs.inverse.y);
     note_sides(2, slabs.inverse.z);
-    store(probe.hit.distance, visitors_.limit + place);
-    store(probe.hit.shape, shape_ + place);
+    store(probe.hit.distance, state_.limit + place);
+    if constexpr (find == Find::nearest) store(probe.slack, state_.slack + place);
+    store(probe.hit.runner_up, state_.runner_up + place);
+    store(probe.hit.shape, state_.shape + place);
+    store(probe.hit.copy, state_.copy + place);
     store(Int(0), top_ + place);
   }
 
@@ -134,14 +136,17 @@ class LoneRays {
   RAYTRACE_INLINE Bits step(const float* nodes, const Leaves& leaves, Bits going) {
     Bits at_leaves = 0;
     for_each_bit(going, [&](std::size_t ray) {
-      visitors_.link[ray] = stacks_[ray].links[top_[ray]--];
-      at_leaves |= Bits{visitors_.link[ray] < 0} << ray;
+      state_.link[ray] = stacks_[ray].links[top_[ray]--];
+      at_leaves |= Bits{state_.link[ray] < 0} << ray;
     });
     for_each_bit(going & ~at_leaves, [&](std::size_t ray) { visit_node(nodes, ray); });
-    if (Leaves::like_crowds && at_leaves != going) {
+    if (Leaves::like_batches && at_leaves != going) {
       for_each_bit(at_leaves, [&](std::size_t ray) { ++top_[ray]; });
     } else {
-      for_each_bit(leaves.test_each(at_leaves, visitors_), [&](std::size_t ray) { accept(ray); });
+      for_each_bit(leaves.test_each(at_leaves, state_), [&](std::size_t ray) {
+        leaves.accept(ray, state_);
+        top_[ray] = find == Find::any ? 0 : drop_beyond(stacks_[ray], top_[ray], state_.limit[ray]);
+      });
     }
     Bits left = 0;
     for_each_bit(going, [&](std::size_t ray) { left |= Bits{top_[ray] > 0} << ray; });
@@ -154,12 +159,12 @@ class LoneRays {
     std::size_t top = static_cast<std::uint32_t>(top_[ray]);
     const Slabs slabs(inverse_[ray], scaled_origin_[ray]);
     for (int child = 0; child < tree_width; child += lane_count) {
-      const float* node = nodes + visitors_.link[ray] * node_size + child;
+      const float* node = nodes + state_.link[ray] * node_size + child;
       const auto sides = [&](const auto& at) -> Vec {
         return {load(node + at[0][ray]), load(node + at[1][ray]), load(node + at[2][ray])};
       };
       const Stretch inside = stretch_within(slabs.distances(sides(sides_[0])),
-                                            slabs.distances(sides(sides_[1])), visitors_.limit[ray]);
+                                            slabs.distances(sides(sides_[1])), state_.limit[ray]);
       const Int order = order_of(node, order_shift_[ray]);
       const Mask entered = permute(inside.leave - inside.enter, order) >= 0;
       const Int children = compress(order, entered);
@@ -170,21 +175,7 @@ class LoneRays {
     top_[ray] = static_cast<std::int32_t>(top);
   }
 
-  /// Takes the nearest shape that the ray has just hit, and forgets the subtrees that are now too far.
-  RAYTRACE_INLINE void accept(std::size_t ray) {
-    const LeafDistances& tested = visitors_.tested[ray];
-    Float nearest = load(tested.distances);
-    for (int done = lane_count; done < tree_width; done += lane_count)
-      nearest = min(nearest, load(tested.distances + done));
-    nearest = find == Find::any ? visitors_.limit[ray] : min_of_lanes(nearest);
-    LaneBits shapes = 0;
-    for (int done = 0; done < tree_width; done += lane_count)
-      shapes |= bits(load(tested.distances + done) <= nearest) << done;
-    shape_[ray] = tested.first_shape + first_bit(shapes);
-    visitors_.limit[ray] = find == Find::any ? -1 : first(nearest);
-    top_[ray] = find == Find::any ? 0 : drop_beyond(stacks_[ray], top_[ray], nearest);
-  }
-
+  /// Forgets the subtrees that are now too far.
   RAYTRACE_INLINE static int drop_beyond(Stack& stack, int size, Float limit) {
     int kept = 0;
     int read = 0;
@@ -201,11 +192,11 @@ class LoneRays {
     return kept;
   }
 
-  Visitors visitors_;
+  LoneState state_;
   StoredVecs<at_once> inverse_, scaled_origin_;
   std::int32_t sides_[2][3][at_once];  ///< where a node keeps the near and the far sides for each ray
   std::int32_t order_shift_[at_once];
-  std::int32_t shape_[at_once];
+
   std::int32_t top_[at_once];  ///< stacks start at 1
   Stack stacks_[at_once];
 };

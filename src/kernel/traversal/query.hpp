@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "kernel/shapes/ray.hpp"
+#include "kernel/core/shape.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
@@ -15,29 +15,27 @@ constexpr int stack_size = max_tree_depth * tree_width;
 /// Rounding may put a box's far side this much too near.
 constexpr float slab_slack = 1 + 0x1p-21F;
 
-enum ShapeKind : std::int32_t { plane_kind, sphere_kind, triangle_kind, quadric_kind };
-constexpr int kind_shift = 28;
-
 struct Hit {
-  /// To the nearest shape so far, or the ray's end. Negative in lanes that are not searching, or with
-  /// `Find::any` have finished.
+  /// To the nearest shape, or the ray's end. Negative in lanes that are not searching, or with `Find::any`
+  /// have finished.
   Float distance;
-  Int shape;     ///< kind << kind_shift | row; negative for none
-  Int instance;  ///< row; negative for a shape of the world itself
-
-  RAYTRACE_INLINE static Hit nothing_before(Float limit) { return {limit, -1, -1}; }
+  Float runner_up;  ///< to the next shape, if that is hardly further; else anything greater
+  Int shape;        ///< kind << kind_shift | row; negative for none
+  Int copy;         ///< see `InstanceRow::first_copy`; negative for a shape of the model itself
 
   RAYTRACE_INLINE Mask found() const { return shape > -1; }
-  RAYTRACE_INLINE Mask is(ShapeKind kind) const { return equal(shape >> kind_shift, static_cast<int>(kind)); }
+  RAYTRACE_INLINE Mask is(int kind) const { return equal(shape >> kind_shift, kind); }
   RAYTRACE_INLINE Int row() const { return shape & ((1 << kind_shift) - 1); }
-
-  template <Find find>
-  RAYTRACE_INLINE void offer(Float candidate, std::int32_t candidate_shape) {
-    const Mask nearer = candidate < distance;
-    distance = select(nearer, find == Find::any ? -1 : candidate, distance);
-    shape = select(nearer, candidate_shape, shape);
-  }
 };
+
+RAYTRACE_INLINE Hit select(Mask mask, const Hit& yes, const Hit& no) {
+  return {select(mask, yes.distance, no.distance), select(mask, yes.runner_up, no.runner_up),
+          select(mask, yes.shape, no.shape), select(mask, yes.copy, no.copy)};
+}
+
+/// A search for the nearest shape looks a little beyond it, so as to notice one that coincides with it. While
+/// it runs, a distance d stands in the hit as d × overshoot + the ray's slack.
+constexpr float overshoot = 1 + 0x1p-12F;
 
 /// Rays are traced in waves of several packets, one stage at a time. The processor then always has
 /// independent work at hand, and what a search costs once is shared by more rays.
@@ -60,20 +58,31 @@ RAYTRACE_INLINE LaneBits lanes_of(RayBits rays, int packet) {
 struct Probe {
   Ray ray;
   Hit hit;
+  Float slack;  ///< see `overshoot`
 
   RAYTRACE_INLINE void start(const Ray& along, Float limit, Mask active) {
     ray = along;
     look(limit, active);
   }
-  RAYTRACE_INLINE void look(Float limit, Mask active) {
-    hit = Hit::nothing_before(select(active, limit, -1));
-  }
+  RAYTRACE_INLINE void look(Float limit, Mask active) { hit = {select(active, limit, -1), infinity, -1, -1}; }
   RAYTRACE_INLINE Mask searching() const { return hit.distance > 0; }
+
+  template <Find find>
+  RAYTRACE_INLINE void offer(Float distance, std::int32_t shape) {
+    if constexpr (find == Find::nearest) {
+      distance = mul_add(distance, overshoot, slack);
+      hit.runner_up =
+          select(equal(hit.shape, shape), hit.runner_up, min(hit.runner_up, max(distance, hit.distance)));
+    }
+    const Mask nearer = distance < hit.distance;
+    hit.distance = select(nearer, find == Find::any ? -1 : distance, hit.distance);
+    hit.shape = select(nearer, shape, hit.shape);
+  }
 };
 
 /// Some packets of a wave.
 template <class T>
-struct Several {
+struct Span {
   T* items;
   int size;
 
@@ -82,7 +91,7 @@ struct Several {
   RAYTRACE_INLINE T& operator[](int index) const { return items[index]; }
 };
 
-using Probes = Several<Probe>;
+using Probes = Span<Probe>;
 
 struct Leaf {
   int first, size;
@@ -115,6 +124,12 @@ struct Slabs {
     return keep(inverse.x < 0, Int(4)) | keep(inverse.y < 0, Int(8)) | keep(inverse.z < 0, Int(16));
   }
 };
+
+/// The ray in the frame of the tree's boxes.
+RAYTRACE_INLINE Ray turned(const Ray& ray, const OrientedBvh& tree) {
+  const Basis axes{splat(tree.x), splat(tree.y), splat(tree.z)};
+  return {axes.project(ray.origin), axes.project(ray.direction)};
+}
 
 /// The part of a ray that is in a box; none if it leaves before it enters.
 struct Stretch {

@@ -3,8 +3,8 @@
 //
 // What the leaves hold is up to a class with:
 //   near_beam(leaf, beam, limit)  a bit for each of the leaf's rows that the beam may hit
-//   test_row(row, probes, party)  offers one row to the rays
-//   test_each(...)                see LoneRays
+//   test_row(row, probes, active)  offers one row to the rays
+//   test_each(...), accept(...)   see LoneRays
 #pragma once
 
 #include "beam.hpp"
@@ -27,53 +27,53 @@ template <Find find, class Leaves>
 class BeamSearch {
  public:
   RAYTRACE_INLINE BeamSearch(const float* nodes, const Leaves& leaves, Probes probes, const Slabs* slabs,
-                             const Party& party, Errands& errands)
+                             const ActiveRays& active, Deferred& deferred)
       : nodes_(nodes),
         leaves_(leaves),
         probes_(probes),
         slabs_(slabs),
-        party_(party),
-        errands_(errands),
-        beam_(beam_around(probes, party)),
-        limit_(furthest(probes, party)),
-        order_shift_(first(first_of(party.masks[0], slabs[party.packets[0]].order_shift()))) {}
+        active_(active),
+        deferred_(deferred),
+        beam_(beam_around(probes, active)),
+        limit_(furthest(probes, active)),
+        order_shift_(first(first_of(active.masks[0], slabs[active.packets[0]].order_shift()))) {}
 
   RAYTRACE_INLINE void run(Link root) {
-    visit_node(root, party_);
+    visit_node(root, active_);
     while (size_ > 0) {
       const Link subtree = subtrees_[--size_];
-      const Party entering = rays_entering(children_[size_]);
+      const ActiveRays entering = rays_entering(children_[size_]);
       if (entering.size == 0) continue;
       if (subtree >= 0) {
         visit_node(subtree, entering);
       } else if (visit_leaf(subtree, entering)) {
-        if (find == Find::nearest) limit_ = furthest(probes_, party_);
-        if (find == Find::any && !party_.is_searching(probes_)) return;
+        if (find == Find::nearest) limit_ = furthest(probes_, active_);
+        if (find == Find::any && !active_.is_searching(probes_)) return;
       }
     }
   }
 
  private:
-  RAYTRACE_INLINE Party rays_entering(std::size_t child) const {
+  RAYTRACE_INLINE ActiveRays rays_entering(std::size_t child) const {
     const Range box = boxes_of(nodes_ + child / tree_width * node_size + child % tree_width,
                                [](const float* side) { return Float(*side); });
-    Party entering;
-    for (int i = 0; i < party_.size; ++i) {
-      const int packet = party_.packets[i];
-      entering.add(packet,
-                   party_.masks[i] & enters(slabs_[packet], box.low, box.high, probes_[packet].hit.distance));
+    ActiveRays entering;
+    for (int i = 0; i < active_.size; ++i) {
+      const int packet = active_.packets[i];
+      entering.add(
+          packet, active_.masks[i] & enters(slabs_[packet], box.low, box.high, probes_[packet].hit.distance));
     }
     return entering;
   }
 
   /// Where a beam takes in more boxes than it has rays, they are faster alone.
   RAYTRACE_INLINE bool goes_alone(Link subtree, RayBits rays, int tests) {
-    const bool alone = tests > count(rays) && errands_.size < Errands::most;
-    if (alone) errands_.add(subtree, rays);
+    const bool alone = tests > count(rays) && deferred_.size < Deferred::most;
+    if (alone) deferred_.add(subtree, rays);
     return alone;
   }
 
-  RAYTRACE_INLINE void visit_node(Link parent, const Party& party) {
+  RAYTRACE_INLINE void visit_node(Link parent, const ActiveRays& active) {
     int pushed = 0;
     for (int child = 0; child < tree_width; child += lane_count) {
       const float* node = nodes_ + parent * node_size + child;
@@ -86,31 +86,31 @@ class BeamSearch {
       store(lanes + (parent * tree_width + child), children_ + size_ + pushed);
       pushed += count(entered);
     }
-    if (!goes_alone(parent, party.rays, pushed * party_.size)) size_ += pushed;
+    if (!goes_alone(parent, active.rays, pushed * active_.size)) size_ += pushed;
   }
 
   /// Returns whether any row was tested.
-  RAYTRACE_INLINE bool visit_leaf(Link link, const Party& party) {
+  RAYTRACE_INLINE bool visit_leaf(Link link, const ActiveRays& active) {
     constexpr int worth_narrowing = 4;
     const Leaf leaf(link);
-    const auto test = [&](LaneBits rows, const Party& some) {
+    const auto test = [&](LaneBits rows, const ActiveRays& some) {
       // A row costs a quarter of a box, since it needs no branch.
       if (goes_alone(link, some.rays, count(std::uint64_t{rows}) * some.size / 4)) return;
       for_each_bit(rows, [&](int row) { leaves_.test_row(leaf.first + row, probes_, some); });
     };
     const LaneBits near = leaves_.near_beam(leaf, beam_, limit_);
-    if (count(std::uint64_t{near}) < worth_narrowing || party_.size == 1) {
-      test(near, party);
+    if (count(std::uint64_t{near}) < worth_narrowing || active_.size == 1) {
+      test(near, active);
       return near != 0;
     }
-    for (int i = 0; i < party.size; ++i)
-      test(leaves_.near_beam(leaf, narrow_beam(party.packets[i]), limit_), party.only(i));
+    for (int i = 0; i < active.size; ++i)
+      test(leaves_.near_beam(leaf, narrow_beam(active.packets[i]), limit_), active.only(i));
     return true;
   }
 
   RAYTRACE_INLINE const Beam& narrow_beam(int packet) {
     if ((narrow_known_ >> packet & 1) == 0) {
-      Party one;
+      ActiveRays one;
       one.add(packet, probes_[packet].searching());
       narrow_[packet] = beam_around(probes_, one);
       narrow_known_ |= 1U << packet;
@@ -122,8 +122,8 @@ class BeamSearch {
   const Leaves& leaves_;
   Probes probes_;
   const Slabs* slabs_;
-  const Party& party_;
-  Errands& errands_;
+  const ActiveRays& active_;
+  Deferred& deferred_;
   Beam beam_;
   Float limit_;
   int order_shift_;
@@ -136,50 +136,68 @@ class BeamSearch {
 
 template <Find find, class Leaves>
 RAYTRACE_OUTLINE void search_together(const float* nodes, Link root, const Leaves& leaves, Probes probes,
-                                      const Slabs* slabs, const Party& party, Errands& errands) {
-  BeamSearch<find, Leaves>(nodes, leaves, probes, slabs, party, errands).run(root);
+                                      const Slabs* slabs, const ActiveRays& active, Deferred& deferred) {
+  BeamSearch<find, Leaves>(nodes, leaves, probes, slabs, active, deferred).run(root);
 }
 
 template <Find find, class Leaves>
-RAYTRACE_OUTLINE void search_nodes(const float* nodes, const Root& root, const Leaves& leaves,
-                                   Probes probes) {
+RAYTRACE_OUTLINE void search_nodes(const Bvh& tree, const Leaves& leaves, Probes probes) {
   Slabs slabs[wave_packets];
-  Party party;
+  ActiveRays active;
   for (int packet = 0; packet < probes.size; ++packet) {
     slabs[packet] = Slabs(probes[packet].ray);
-    party.add(packet, enters(slabs[packet], splat(root.low), splat(root.high), probes[packet].hit.distance));
+    active.add(packet, enters(slabs[packet], splat(tree.low), splat(tree.high), probes[packet].hit.distance));
   }
-  if (party.size == 0) return;
+  if (active.size == 0) return;
 
-  Errands errands;
-  errands.size = 0;
-  errands.add(root.link, 0);
-  const auto together = [&](const Party& some) {
+  const float* nodes = tree.nodes;
+  Deferred deferred;
+  deferred.size = 0;
+  deferred.add(tree.root, 0);
+  const auto together = [&](const ActiveRays& some) {
     const bool coherent = count(some.rays) > max_lone_rays && heads_one_way(probes, some);
-    if (coherent) search_together<find>(nodes, root.link, leaves, probes, slabs, some, errands);
+    if (coherent) search_together<find>(nodes, tree.root, leaves, probes, slabs, some, deferred);
     return coherent;
   };
-  if (!together(party)) {
-    for (int i = 0; i < party.size; ++i) {
-      const Party one = party.only(i);
-      if (party.size == 1 || !together(one)) errands.rays[0] |= one.rays;
+  if (!together(active)) {
+    for (int i = 0; i < active.size; ++i) {
+      const ActiveRays one = active.only(i);
+      if (active.size == 1 || !together(one)) deferred.rays[0] |= one.rays;
     }
   }
-  if (errands.size > 1 || errands.rays[0] != 0) LoneRays<find>::search(nodes, leaves, errands, probes, slabs);
+  if (deferred.size > 1 || deferred.rays[0] != 0)
+    LoneRays<find>::search(nodes, leaves, deferred, probes, slabs);
+}
+
+/// A beam serves boxes and shapes alike only if they share their axes, so here all rays go alone.
+template <Find find, class Leaves>
+RAYTRACE_OUTLINE void search_oriented(const OrientedBvh& tree, const Leaves& leaves, Probes probes) {
+  Slabs slabs[wave_packets];
+  RayBits rays = 0;
+  for (int packet = 0; packet < probes.size; ++packet) {
+    slabs[packet] = Slabs(turned(probes[packet].ray, tree));
+    rays |= ray_bits(
+        enters(slabs[packet], splat(tree.bvh.low), splat(tree.bvh.high), probes[packet].hit.distance),
+        packet);
+  }
+  Deferred deferred;
+  deferred.size = 0;
+  deferred.add(tree.bvh.root, rays);
+  if (rays != 0) LoneRays<find>::search(tree.bvh.nodes, leaves, deferred, probes, slabs);
 }
 
 /// A tree that is one leaf.
 template <class Leaves>
 RAYTRACE_INLINE void search_list(Leaf all, const Leaves& leaves, Probes probes) {
   constexpr int cheaper_than_a_beam = 12;
-  const Party party = Party::of_all(probes);
-  if (!party.is_searching(probes)) return;
+  const ActiveRays active = ActiveRays::of_all(probes);
+  if (!active.is_searching(probes)) return;
   LaneBits rows = (1U << all.size) - 1;
-  if (all.size * party.size > cheaper_than_a_beam) {
-    const Beam beam = rough_beam_around(probes, party);
+  if (all.size * active.size > cheaper_than_a_beam) {
+    const Beam beam = rough_beam_around(probes, active);
     if (first(beam.spread) < 4 * max_spread) rows = leaves.near_beam(all, beam, endless);
   }
-  for_each_bit(rows, [&](int row) { leaves.test_row(all.first + row, probes, party); });
+  for_each_bit(rows, [&](int row) { leaves.test_row(all.first + row, probes, active); });
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

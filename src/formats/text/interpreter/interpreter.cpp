@@ -85,7 +85,7 @@ void Interpreter::run_line(const Line& line) {
 void Interpreter::run_statement(Statement& s) {
   has_statement_ = true;
   const std::size_t plain_shapes = std::exchange(file().plain_shapes, 0);
-  if (ReadShape* read = match_keyword(s, shape_keywords)) {
+  if (ReadShape* read = match_shape(s)) {
     read(s, context_.builder, batch_);
     context_.builder.add(batch_);
     if (!s.used_variables()) file().plain_shapes = plain_shapes + 1;

@@ -30,7 +30,7 @@ Lines read_shapes(Lines lines, const Builder& builder, Batch& batch) {
     for (; lines.count > 0; rest = lines) {
       Statement s(lines.pop().text, nullptr);
       if (!s.next_keyword()) continue;
-      ReadShape* read = match_keyword(s, shape_keywords);
+      ReadShape* read = match_shape(s);
       if (read == nullptr) break;
       read(s, builder, batch);
     }

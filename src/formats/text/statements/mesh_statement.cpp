@@ -25,10 +25,9 @@ Material adopt(Material material, const std::shared_ptr<const Mesh>& mesh, Conte
   auto& textures = context.builder.scene.textures;
   const auto [first, added] = context.mesh_textures.try_emplace(mesh, textures.size());
   if (added) textures.insert(textures.end(), mesh->textures.begin(), mesh->textures.end());
-  for (std::int32_t* index : {&material.color_texture, &material.specular_texture,
-                              &material.roughness_texture, &material.normal_texture}) {
-    if (*index != no_texture) *index += first->second;
-  }
+  for_each_texture_index(material, [offset = first->second](std::int32_t& index) {
+    if (index != no_texture) index += offset;
+  });
   return material;
 }
 

@@ -57,8 +57,6 @@ void read_rod(Statement& s, const Builder& builder, Batch& batch, bool tapered) 
   add_solid(Form::cone, rod_placement(wide_end, narrow_end, wide), narrow / wide, values, s, batch);
 }
 
-}  // namespace
-
 void read_sphere(Statement& s, const Builder& builder, Batch& batch) {
   std::optional<dvec3> center;
   std::optional<double> radius;
@@ -148,6 +146,15 @@ void read_box(Statement& s, const Builder& builder, Batch& batch) {
 
 void read_cylinder(Statement& s, const Builder& builder, Batch& batch) { read_rod(s, builder, batch, false); }
 void read_cone(Statement& s, const Builder& builder, Batch& batch) { read_rod(s, builder, batch, true); }
+
+constexpr Keyword<ReadShape> shape_keywords[] = {
+    {"sphere", read_sphere}, {"cylinder", read_cylinder}, {"triangle", read_triangle}, {"box", read_box},
+    {"quad", read_quad},     {"disk", read_disk},         {"cone", read_cone},
+};
+
+}  // namespace
+
+ReadShape* match_shape(Statement& s) { return match_keyword(s, shape_keywords); }
 
 void read_plane(Statement& s, Context& context) {
   Builder& builder = context.builder;

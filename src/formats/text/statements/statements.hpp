@@ -1,4 +1,5 @@
-// Every statement but those that steer the interpreter. A new one is a function and a row in a table here.
+// Every statement but those that steer the interpreter. A new one is a function and a row in a table: here,
+// or for a shape in shape_statements.cpp.
 #pragma once
 
 #include <string_view>
@@ -11,7 +12,8 @@ namespace raytrace::language {
 
 /// Changes nothing but the batch, and that only once nothing can fail, so many can be read at once.
 using ReadShape = void(Statement&, const Builder&, Batch&);
-ReadShape read_sphere, read_quad, read_disk, read_triangle, read_box, read_cylinder, read_cone;
+/// Offers the shapes' keywords to the statement. Null if none matches.
+ReadShape* match_shape(Statement& s);
 
 /// Runs alone, in the order of the file.
 using ReadCommand = void(Statement&, Context&);
@@ -23,11 +25,6 @@ template <class Read>
 struct Keyword {
   std::string_view word;
   Read* read;
-};
-
-inline constexpr Keyword<ReadShape> shape_keywords[] = {
-    {"sphere", read_sphere}, {"cylinder", read_cylinder}, {"triangle", read_triangle}, {"box", read_box},
-    {"quad", read_quad},     {"disk", read_disk},         {"cone", read_cone},
 };
 
 inline constexpr Keyword<ReadCommand> command_keywords[] = {

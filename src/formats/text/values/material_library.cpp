@@ -47,14 +47,17 @@ const auto& built_ins() {
 constexpr int recent_bits = 13;
 constexpr std::size_t recent_slots = std::size_t{1} << recent_bits;
 
-std::size_t first_slot(const Material& m) {
-  std::uint64_t hash =
-      m.color_texture + m.specular_texture * 3 + m.roughness_texture * 5 + m.normal_texture * 7;
-  for (const float value : {m.color.x, m.color.y, m.color.z, m.light, m.specular, m.transparent, m.ior,
-                            m.roughness, m.metal, m.coat, m.coat_roughness, m.attenuation.x, m.attenuation.y,
-                            m.attenuation.z, m.attenuation_distance, m.pattern_size}) {
-    hash = (std::rotl(hash, 23) ^ std::bit_cast<std::uint32_t>(value)) * 0x9E3779B97F4A7C15;
-  }
+std::uint64_t bits_of(float value) { return std::bit_cast<std::uint32_t>(value); }
+std::uint64_t bits_of(std::int32_t value) { return value; }
+std::uint64_t bits_of(const Color& color) {
+  return bits_of(color.r) ^ bits_of(color.g) << 16 ^ bits_of(color.b) << 32;
+}
+
+std::size_t first_slot(const Material& material) {
+  std::uint64_t hash = 0;
+  for_each_field([&](const char* /*name*/, auto member, const auto& /*kind*/) {
+    hash = (std::rotl(hash, 23) ^ bits_of(material.*member)) * 0x9E3779B97F4A7C15;
+  });
   return hash >> (64 - recent_bits);
 }
 

@@ -5,44 +5,47 @@
 namespace raytrace::language {
 namespace {
 
-// How each kind of field is read. A Range reads a float.
-struct AnyColor {};
-struct SurfaceColor {};
-struct AnyTexture {};
-struct ImageTexture {};
-struct Flag {};
+/// Stands for a value of any type, to count a struct's members by.
+struct Anything {
+  template <class T>
+  operator T() const;
+};
 
-constexpr Range indices_of_refraction{0.1, 10, "from 0.1 to 10"};
-
-/// Calls `visit(bit, name, member, kind)`.
-template <class Visit>
-void for_each_field(const Visit& visit) {
-  std::uint32_t count = 0;
-  const auto field = [&](std::string_view name, auto member, const auto& kind) {
-    visit(1U << count++, name, member, kind);
-  };
-  field("color", &Material::color, AnyColor{});
-  field("light", &Material::light, lights);
-  field("specular", &Material::specular, shares);
-  field("transparent", &Material::transparent, shares);
-  field("ior", &Material::ior, indices_of_refraction);
-  field("roughness", &Material::roughness, shares);
-  field("metal", &Material::metal, shares);
-  field("coat", &Material::coat, shares);
-  field("coat_roughness", &Material::coat_roughness, shares);
-  field("attenuation", &Material::attenuation, SurfaceColor{});
-  field("attenuation_distance", &Material::attenuation_distance, lengths);
-  field("color_texture", &Material::color_texture, AnyTexture{});
-  field("specular_texture", &Material::specular_texture, AnyTexture{});
-  field("roughness_texture", &Material::roughness_texture, AnyTexture{});
-  field("normal_texture", &Material::normal_texture, ImageTexture{});
-  field("hidden", &Material::hidden, Flag{});
-  field("catcher", &Material::catcher, Flag{});
+template <class... Members>
+constexpr int count_members() {
+  if constexpr (requires { Material{Members{}..., Anything{}}; })
+    return count_members<Members..., Anything>();
+  return sizeof...(Members);
 }
 
-constexpr std::uint32_t color_bit = 1;
+constexpr int field_count = [] {
+  int count = 0;
+  for_each_field([&](auto... /*field*/) { ++count; });
+  return count;
+}();
+static_assert(field_count == count_members<>(), "for_each_field must list every member of Material");
+static_assert(field_count <= 64);
 
-float read_field(Statement& s, const MaterialLibrary&, const Range& range) { return s.number(range); }
+/// Calls `visit(bit, name, member, kind)` for the fields that a scene may give.
+template <class Visit>
+void for_each_value(const Visit& visit) {
+  int count = 0;
+  for_each_field([&]<class Kind>(std::string_view name, auto member, const Kind& kind) {
+    if constexpr (!std::is_same_v<Kind, field::Derived>)
+      visit(std::uint64_t{1} << count++, name, member, kind);
+  });
+}
+
+using namespace field;
+
+constexpr std::uint64_t color_bit = 1;
+
+float read_field(Statement& s, const MaterialLibrary&, Share) { return s.number(shares); }
+float read_field(Statement& s, const MaterialLibrary&, Light) { return s.number(lights); }
+float read_field(Statement& s, const MaterialLibrary&, Length) { return s.number(lengths); }
+float read_field(Statement& s, const MaterialLibrary&, const Number& range) {
+  return s.number({range.least, range.most, range.words});
+}
 Color read_field(Statement& s, const MaterialLibrary&, AnyColor) { return read_color(s); }
 Color read_field(Statement& s, const MaterialLibrary&, SurfaceColor) { return read_surface_color(s); }
 bool read_field(Statement&, const MaterialLibrary&, Flag) { return true; }
@@ -64,7 +67,7 @@ std::int32_t read_field(Statement& s, const MaterialLibrary& library, ImageTextu
 bool MaterialValues::has_color() const { return (given_ & color_bit) != 0; }
 
 void MaterialValues::read_single(Statement& s) {
-  for_each_field([&](std::uint32_t bit, std::string_view name, auto member, const auto& kind) {
+  for_each_value([&](std::uint64_t bit, std::string_view name, auto member, const auto& kind) {
     if (!(name == "color_texture" ? s.is(name, "texture") : s.is(name))) return;
     if (bit == color_bit) color_offset_ = s.name_offset();
     values_.*member = read_field(s, library_, kind);
@@ -78,7 +81,7 @@ Material MaterialValues::resolve(const Material& unnamed) const {
   if (values_.color_texture != no_texture) material.color = Color(1);
   if (values_.specular_texture != no_texture) material.specular = 1;
   if (values_.roughness_texture != no_texture) material.roughness = 1;
-  for_each_field([&](std::uint32_t bit, std::string_view /*name*/, auto member, const auto& /*kind*/) {
+  for_each_value([&](std::uint64_t bit, std::string_view /*name*/, auto member, const auto& /*kind*/) {
     if ((given_ & bit) != 0) material.*member = values_.*member;
   });
   if (!material.is_lamp()) {

@@ -32,7 +32,7 @@ class MaterialValues {
   const MaterialLibrary& library_;
   std::optional<MaterialLibrary::Id> named_;
   Material values_;
-  std::uint32_t given_ = 0;  ///< a bit for each field, in the order of `for_each_field`
+  std::uint64_t given_ = 0;  ///< a bit for each field, in the order of `for_each_field`
   std::size_t color_offset_ = 0;
 };
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "raytrace/scene/mesh.hpp"
+
+namespace raytrace {
+
+/// What the triangles of a mesh enclose, which matters for glass.
+struct Enclosure {
+  bool is_sheet = false;    ///< flat, or made of small separate pieces such as windows
+  bool inside_out = false;  ///< closed, with its triangles clockwise seen from outside
+};
+
+/// Judges by the parts that count.
+Enclosure enclosure_of(const Mesh& mesh, const std::vector<bool>& counts);
+
+}  // namespace raytrace

@@ -1,0 +1,35 @@
+// A piece of work for the kernel.
+#pragma once
+
+#include <cstdint>
+
+#include "raytrace/base/channel.hpp"
+
+namespace raytrace::kernel {
+
+enum class Integrator : std::int32_t { recursive, path, classic, guides };
+
+/// The most samples that a batch may ask of a pixel.
+constexpr int max_batch_samples = 256;
+
+/// Samples `first_sample` to `first_sample + samples - 1` of some pixels.
+struct Batch {
+  Integrator integrator = Integrator::recursive;
+  const std::int32_t* pixels = nullptr;  ///< x + 65536 y, then `max_lanes` spare values
+  std::int32_t pixel_count = 0;
+  std::int32_t first_sample = 0;
+  std::int32_t samples = 1;
+  std::int32_t groups = 1;  ///< each pixel's samples are averaged in this many equal runs
+  bool centered = false;    ///< look through the middle of the pixel and of the lens
+  std::uint32_t seed = 0;
+
+  /// For each wanted channel, room for the means of `pixel_count × groups` runs, and `max_lanes` more.
+  float* means[channel_count] = {};
+  float* scratch = nullptr;  ///< `Kernel::scratch_size` floats
+
+  /// Asked often; the batch is abandoned if it says so.
+  bool (*should_stop)(const void* context) = nullptr;
+  const void* context = nullptr;
+};
+
+}  // namespace raytrace::kernel
