@@ -14,10 +14,13 @@
 #ifdef RAYTRACE_PLAIN_CALLS
 #define RAYTRACE_INLINE inline
 #define RAYTRACE_OUTLINE inline
+#define RAYTRACE_INLINE_LAMBDA
 #else
 #define RAYTRACE_INLINE [[gnu::always_inline]] inline
 /// A function that is called, and has all of its own calls inlined.
 #define RAYTRACE_OUTLINE [[gnu::noinline, gnu::flatten]] inline
+/// After the parameters of a lambda that is too large for the compiler to inline of its own accord.
+#define RAYTRACE_INLINE_LAMBDA __attribute__((always_inline))
 #endif
 
 namespace raytrace::RAYTRACE_ISA {

@@ -64,14 +64,17 @@ class Linker {
       count += inner.copy_count;
       if (count > INT32_MAX)
         throw Error(fmt::format("instances hold more than the limit of {} copies of meshes", INT32_MAX));
-      return kernel::InstanceRow<float>{stored(rows[0]), stored(rows[1]),
-                                        stored(rows[2]), stored(placement[3]),
-                                        inner.index,     static_cast<std::int32_t>(count - inner.copy_count)};
+      return kernel::InstanceRow<float>{stored(rows[0]),
+                                        stored(rows[1]),
+                                        stored(rows[2]),
+                                        stored(placement[3]),
+                                        static_cast<float>(even_scale(placement)),
+                                        inner.index,
+                                        static_cast<std::int32_t>(count - inner.copy_count)};
     });
     storage.fill(instances.axes, copies.size(), [&](std::size_t i) {
       const Placement& axes = copies[i].placement;
-      return kernel::InstanceAxesRow<float>{stored(axes[0]), stored(axes[1]), stored(axes[2]),
-                                            static_cast<float>(even_scale(axes))};
+      return kernel::InstanceAxesRow<float>{stored(axes[0]), stored(axes[1]), stored(axes[2])};
     });
     storage.fill(instances.looks, copies.size(), [&](std::size_t i) {
       return look_row({copies[i].material.value_or(~0U), copies[i].object});

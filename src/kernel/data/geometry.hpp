@@ -12,6 +12,7 @@ constexpr int max_instance_levels = 4;
 template <class F>
 struct InstanceRow {
   Vec3<F> x, y, z, origin;
+  F scale;  ///< of all lengths, from the model outward; zero if it is distorted
   IntOf<F> model;
   /// Copies of shape-holding models are numbered through all levels, and this is the instance's first.
   IntOf<F> first_copy;
@@ -21,7 +22,6 @@ struct InstanceRow {
 template <class F>
 struct InstanceAxesRow {
   Vec3<F> x, y, z;
-  F scale;  ///< of all lengths; zero if the axes distort them
 };
 
 struct Instances {

@@ -55,30 +55,36 @@ template <class Query>
 RAYTRACE_INLINE typename Query::Result ask_own_shapes(const Model& model, const Ray& ray, const Hit& hit,
                                                       Mask mask) {
   typename Query::Result result = Query::blank();
-  model.shapes.for_each([&]<template <class> class Row>(const Shapes<Row>& shapes, int kind) {
-    const Mask lanes = mask & hit.is(kind);
-    if (none(lanes)) return;
-    result = select(lanes, Query::on_shape(model, ShapeAt<Row>{shapes, hit.row(), lanes}, ray, hit.distance),
-                    result);
-  });
+  model.shapes.for_each(
+      [&]<template <class> class Row>(const Shapes<Row>& shapes, int kind) RAYTRACE_INLINE_LAMBDA {
+        const Mask lanes = mask & hit.is(kind);
+        if (none(lanes)) return;
+        result = select(
+            lanes, Query::on_shape(model, ShapeAt<Row>{shapes, hit.row(), lanes}, ray, hit.distance), result);
+      });
   return result;
 }
 
 template <class Query>
 RAYTRACE_OUTLINE typename Query::Result ask_model(const Geometry& geometry, const Model& model,
                                                   const Ray& ray, const Hit& hit, Mask mask) {
-  const Mask placed = model.instances.rows.size > 0 ? mask & (hit.copy > -1) : no_lanes();
-  const auto own = ask_own_shapes<Query>(model, ray, hit, mask & ~placed);
-  if (none(placed)) return own;
+  const Mask placed = mask & (hit.copy > -1);
+  if (none(placed)) return ask_own_shapes<Query>(model, ray, hit, mask);
   const InstanceAt instance(model.instances, hit.copy, placed);
   const LocalRay local = into(instance.frame, ray);
   const Hit inner{hit.distance * local.stretch, 0, hit.shape, hit.copy - instance.frame.first_copy};
   typename Query::Result inside = Query::blank();
-  for_each_value(instance.frame.model, placed, [&](int index, Mask lanes) {
-    inside =
-        select(lanes, ask_model<Query>(geometry, geometry.models[index], local.ray, inner, lanes), inside);
+  for_each_value(instance.frame.model, placed, [&](int index, Mask lanes) RAYTRACE_INLINE_LAMBDA {
+    const Model& copied = geometry.models[index];
+    if (copied.instances.rows.size > 0) {
+      inside = select(lanes, ask_model<Query>(geometry, copied, local.ray, inner, lanes), inside);
+    } else {
+      inside = select(lanes, ask_own_shapes<Query>(copied, local.ray, inner, lanes), inside);
+    }
   });
-  return select(placed, Query::out_of(instance, inside), own);
+  if (none(mask & ~placed)) return Query::out_of(instance, inside);
+  return select(placed, Query::out_of(instance, inside),
+                ask_model<Query>(geometry, model, ray, hit, mask & ~placed));
 }
 
 /// Answers a query about the masked hits, in the world's space.
@@ -147,7 +153,7 @@ struct FaceQuery {
     const Float flatness = 1 / max(length(gradient), tiny);
     const Float moving_error = largest(abs(instance.frame.origin) + abs(point)) * (surface_margin / 2);
     return {{point, gradient * flatness, mul_add(face.contact.margin, flatness, moving_error),
-             face.contact.radius * back.scale},
+             face.contact.radius * instance.frame.scale},
             {instance.gradient_out(face.smoothing.normal) * flatness, axes.combine(face.smoothing.bulge)},
             LookQuery::out_of(instance, face.look)};
   }

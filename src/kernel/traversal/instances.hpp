@@ -9,14 +9,16 @@ namespace raytrace::RAYTRACE_ISA {
 /// A ray in an instance's own space, where distances are `stretch` times as long.
 struct LocalRay {
   Ray ray;
-  Float stretch;
+  Float stretch, shrink;  ///< the second is one over the first
 };
 
 RAYTRACE_INLINE LocalRay into(const InstanceRow<Float>& instance, const Ray& ray) {
   const Basis axes{instance.x, instance.y, instance.z};
   const Vec heading = axes.project(ray.direction);
-  const Float stretch = length(heading);
-  return {{axes.project(ray.origin - instance.origin), heading / stretch}, stretch};
+  const Mask distorted = equal(instance.scale, 0);
+  const Float shrink =
+      any(distorted) ? select(distorted, 1 / length(heading), instance.scale) : instance.scale;
+  return {{axes.project(ray.origin - instance.origin), heading * shrink}, 1 / shrink, shrink};
 }
 
 /// Searches one model with rays that each have their own instance of it.
@@ -27,7 +29,7 @@ class InstanceSearch {
     const LocalRay local = into(instance, outer.ray);
     inner_[size_].start(local.ray, outer.hit.distance * local.stretch, mask);
     if constexpr (find == Find::nearest) inner_[size_].slack = outer.slack * local.stretch;
-    shrinks_[size_] = 1 / local.stretch;
+    shrinks_[size_] = local.shrink;
     first_copies_[size_++] = instance.first_copy;
   }
 
@@ -38,10 +40,11 @@ class InstanceSearch {
   /// The hit of the packet that was added in this place, given the one that it had before.
   RAYTRACE_INLINE Hit result(int place, const Hit& before) const {
     const Hit& inner = inner_[place].hit;
+    const Int copy = first_copies_[place] + max(inner.copy, 0);
+    if (find == Find::any) return select(inner.found(), {-1, before.runner_up, inner.shape, copy}, before);
     const Float runner_up = min(before.runner_up, inner.runner_up * shrinks_[place]);
     return select(inner.found(),
-                  {min(inner.distance * shrinks_[place], before.distance), runner_up, inner.shape,
-                   first_copies_[place] + max(inner.copy, 0)},
+                  {min(inner.distance * shrinks_[place], before.distance), runner_up, inner.shape, copy},
                   {before.distance, select(inner_[place].searching(), runner_up, before.runner_up),
                    before.shape, before.copy});
   }
@@ -94,7 +97,7 @@ struct InstanceLeaves {
   }
 
   /// `test_each` has done it.
-  RAYTRACE_INLINE static void accept(std::size_t /*ray*/, LoneState& /*state*/) {}
+  RAYTRACE_INLINE static Float accept(std::size_t ray, const LoneState& state) { return state.limit[ray]; }
 
  private:
   RAYTRACE_INLINE LoneBits test_batch(int model, Span<std::int32_t> batch, LoneState& state) const {

@@ -58,8 +58,8 @@ template <Find find>
 class LoneRays {
  public:
   /// `leaves.test_each(rays, state)` tests each of those rays against its own leaf, and returns those that
-  /// hit something before their limit; `leaves.accept(ray, state)` then notes it. If `Leaves::like_batches`,
-  /// rays wait at leaves until all have come.
+  /// hit something before their limit; `leaves.accept(ray, state)` then notes it, and returns the new limit.
+  /// If `Leaves::like_batches`, rays wait at leaves until all have come.
   template <class Leaves>
   RAYTRACE_OUTLINE static void search(const float* nodes, const Leaves& leaves, const Deferred& deferred,
                                       Probes probes, const Slabs* slabs) {
@@ -144,8 +144,8 @@ class LoneRays {
       for_each_bit(at_leaves, [&](std::size_t ray) { ++top_[ray]; });
     } else {
       for_each_bit(leaves.test_each(at_leaves, state_), [&](std::size_t ray) {
-        leaves.accept(ray, state_);
-        top_[ray] = find == Find::any ? 0 : drop_beyond(stacks_[ray], top_[ray], state_.limit[ray]);
+        const Float limit = leaves.accept(ray, state_);
+        top_[ray] = find == Find::any ? 0 : drop_beyond(stacks_[ray], top_[ray], limit);
       });
     }
     Bits left = 0;

@@ -50,30 +50,42 @@ struct ShapeLeaves {
   }
 
   /// `Probe::offer` for one ray, and the shapes that it has just been tested against.
-  RAYTRACE_INLINE void accept(std::size_t ray, LoneState& state) const {
+  RAYTRACE_INLINE Float accept(std::size_t ray, LoneState& state) const {
     const float* tested = state.tested[ray];
     const int first_row = Leaf(state.link[ray]).first;
-    float& limit = state.limit[ray];
+    const float limit = state.limit[ray];
     if constexpr (find == Find::any) {
       state.shape[ray] = kind_bits | (first_row + first_bit(within(tested, limit)));
-      limit = -1;
-    } else {
-      Float nearest = load(tested);
-      for (int done = lane_count; done < tree_width; done += lane_count)
-        nearest = min(nearest, load(tested + done));
-      const Float slack = state.slack[ray];
-      for_each_bit(within(tested, mul_add(nearest, overshoot, slack)), [&](int lane) {
-        const float reach = first(mul_add(Float(tested[lane]), overshoot, slack));
-        const std::int32_t name = kind_bits | original_of(shapes, first_row + lane);
-        const float further = first(max(Float(reach), limit));
-        if (name != state.shape[ray]) state.runner_up[ray] = first(min(Float(state.runner_up[ray]), further));
-        state.shape[ray] = reach < limit ? name : state.shape[ray];
-        limit = first(min(Float(reach), limit));
-      });
+      return state.limit[ray] = -1;
     }
+    Float nearest = load(tested);
+    for (int done = lane_count; done < tree_width; done += lane_count)
+      nearest = min(nearest, load(tested + done));
+    const Float reach = mul_add(min_of_lanes(nearest), overshoot, state.slack[ray]);
+    const LaneBits rows = within(tested, reach);
+    if (count(std::uint64_t{rows}) != 1 || first(reach) >= limit) [[unlikely]]
+      return accept_rivals(ray, rows, state);
+    state.runner_up[ray] = limit;
+    state.shape[ray] = kind_bits | original_of(shapes, first_row + first_bit(rows));
+    state.limit[ray] = first(reach);
+    return reach;
   }
 
  private:
+  /// For shapes that are about as far as each other, or as the nearest so far.
+  [[gnu::noinline]] float accept_rivals(std::size_t ray, LaneBits rows, LoneState& state) const {
+    Probe probe;
+    probe.hit = {state.limit[ray], state.runner_up[ray], state.shape[ray], -1};
+    probe.slack = state.slack[ray];
+    const int first_row = Leaf(state.link[ray]).first;
+    for_each_bit(rows, [&](int row) {
+      probe.offer<find>(state.tested[ray][row], kind_bits | original_of(shapes, first_row + row));
+    });
+    state.runner_up[ray] = first(probe.hit.runner_up);
+    state.shape[ray] = first(probe.hit.shape);
+    return state.limit[ray] = first(probe.hit.distance);
+  }
+
   RAYTRACE_INLINE bool test_one(Leaf leaf, const Ray& ray, float limit, float* tested) const {
     Mask nearer = no_lanes();
     for (int done = 0; done < tree_width; done += lane_count) {
