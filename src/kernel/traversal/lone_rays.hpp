@@ -134,11 +134,8 @@ class LoneRays {
   /// Takes each ray to the top of its stack. Returns those that have more to do.
   template <class Leaves>
   RAYTRACE_INLINE Bits step(const float* nodes, const Leaves& leaves, Bits going) {
-    Bits at_leaves = 0;
-    for_each_bit(going, [&](std::size_t ray) {
-      state_.link[ray] = stacks_[ray].links[top_[ray]--];
-      at_leaves |= Bits{state_.link[ray] < 0} << ray;
-    });
+    for_each_bit(going, [&](std::size_t ray) { state_.link[ray] = stacks_[ray].links[top_[ray]--]; });
+    const Bits at_leaves = going & rays_where(state_.link, [](Int link) { return link < 0; });
     for_each_bit(going & ~at_leaves, [&](std::size_t ray) { visit_node(nodes, ray); });
     if (Leaves::like_batches && at_leaves != going) {
       for_each_bit(at_leaves, [&](std::size_t ray) { ++top_[ray]; });
@@ -148,9 +145,15 @@ class LoneRays {
         top_[ray] = find == Find::any ? 0 : drop_beyond(stacks_[ray], top_[ray], limit);
       });
     }
-    Bits left = 0;
-    for_each_bit(going, [&](std::size_t ray) { left |= Bits{top_[ray] > 0} << ray; });
-    return left;
+    return going & rays_where(top_, [](Int top) { return top > 0; });
+  }
+
+  template <class Test>
+  RAYTRACE_INLINE static Bits rays_where(const std::int32_t* values, Test test) {
+    Bits rays = 0;
+    for (int place = 0; place < at_once; place += lane_count)
+      rays |= Bits{bits(test(load(values + place)))} << place;
+    return rays;
   }
 
   /// Pushes the children that the ray enters.
@@ -165,12 +168,19 @@ class LoneRays {
       };
       const Stretch inside = stretch_within(slabs.distances(sides(sides_[0])),
                                             slabs.distances(sides(sides_[1])), state_.limit[ray]);
-      const Int order = order_of(node, order_shift_[ray]);
-      const Mask entered = permute(inside.leave - inside.enter, order) >= 0;
-      const Int children = compress(order, entered);
-      store(permute(links_of(node), children), stack.links + top + 1);
-      if constexpr (find == Find::nearest) store(permute(inside.enter, children), stack.entries + top + 1);
-      top += count(entered);
+      if constexpr (find == Find::any) {
+        // Any hit will do, and sorting the children costs more than it saves.
+        const Mask entered = inside.enter <= inside.leave;
+        store(compress(links_of(node), entered), stack.links + top + 1);
+        top += count(entered);
+      } else {
+        const Int order = order_of(node, order_shift_[ray]);
+        const Mask entered = permute(inside.leave - inside.enter, order) >= 0;
+        const Int children = compress(order, entered);
+        store(permute(links_of(node), children), stack.links + top + 1);
+        store(permute(inside.enter, children), stack.entries + top + 1);
+        top += count(entered);
+      }
     }
     top_[ray] = static_cast<std::int32_t>(top);
   }
