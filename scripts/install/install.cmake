@@ -1,5 +1,5 @@
 # Installs the docs, and the library as a CMake package. The program and its man page have rules in src/.
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs scenes TYPE DOC)
 
 get_target_property(parts raytrace_library INTERFACE_LINK_LIBRARIES)
