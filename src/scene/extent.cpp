@@ -1,6 +1,7 @@
 #include "extent.hpp"
 
 #include <algorithm>
+#include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
 
 namespace raytrace {
@@ -15,7 +16,7 @@ double even_scale(const Placement& placement) {
 
 Bounds bounds_of(Shape::Form form) {
   const Shape::Traits traits = Shape::traits_of(form);
-  return {traits.low, traits.high};
+  return {glm::make_vec3(traits.low.data()), glm::make_vec3(traits.high.data())};
 }
 
 Bounds bounds_of(const Mesh& mesh) {

@@ -24,7 +24,7 @@ auto unless_refused(const Read& read, std::string_view text) -> std::optional<de
 }  // namespace
 
 void snapshot(std::string_view bytes) {
-  cli::Hash hash;
+  Hash hash;
   hash.add_bytes(bytes);
   const std::uint64_t checksum = hash.value();
   const cli::Snapshot saved(sandbox().write(

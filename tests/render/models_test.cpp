@@ -176,3 +176,12 @@ TEST_CASE("open glass with a corner at the origin is a pane, and instances need 
   for (Instance& instance : scene.world.instances) instance.object = 0;
   CHECK(red_of(scene) == expected);
 }
+
+TEST_CASE("in classic, a definition's shapes cast shadows from its own lamp") {
+  const std::string view =
+      "image size 16 16 samples 1 shading classic\ncamera from 0 1 5 at 0 0 0\nplane point 0 0 0 normal 0 1 "
+      "0\n";
+  const std::string shapes = "quad corner -1 4 -1 u 2 0 0 v 0 0 2 light 1\nbox min -1 2 -1 max 1 3 1\n";
+  CHECK(difference(Picture(view + "define a\n" + shapes + "end\ninstance a").pixels(),
+                   Picture(view + shapes).pixels()) < 1e-5);
+}

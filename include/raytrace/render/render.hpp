@@ -27,7 +27,7 @@ class TableCache;
 /// scenes did not use is let go. Threads may share one.
 class RenderCache {
  public:
-  /// What the latest scene did not use takes at most this much memory.
+  /// What the last two scenes did not use takes at most this much memory.
   explicit RenderCache(std::size_t most_idle_bytes = std::size_t{512} << 20);
   ~RenderCache();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <glm/mat4x3.hpp>
 #include <glm/vec3.hpp>
@@ -46,6 +47,7 @@ struct Shape {
     box,       ///< from (0, 0, 0) to (1, 1, 1)
     cone,      ///< capped; radius 1 at z = 0 and `top_radius` at z = 1
     ball,      ///< radius 1 around the origin, poles on z: a sphere that is stretched, or turned and textured
+    count
   };
 
   /// The kind of shape that the renderer traces a form as.
@@ -55,10 +57,10 @@ struct Shape {
     std::string_view name, plural;
     Family family;
     bool is_flat;
-    glm::dvec3 low, high;  ///< of the unit shape
+    std::array<double, 3> low, high;  ///< of the unit shape
   };
 
-  static Traits traits_of(Form form) {
+  static constexpr Traits traits_of(Form form) {
     switch (form) {
       case Form::triangle: return {"triangle", "triangles", Family::triangles, true, {0, 0, 0}, {1, 1, 0}};
       case Form::quad: return {"quad", "quads", Family::triangles, true, {0, 0, 0}, {1, 1, 0}};
@@ -66,6 +68,7 @@ struct Shape {
       case Form::box: return {"box", "boxes", Family::triangles, false, {0, 0, 0}, {1, 1, 1}};
       case Form::cone: return {"cone", "cones", Family::quadrics, false, {-1, -1, 0}, {1, 1, 1}};
       case Form::ball: return {"sphere", "spheres", Family::quadrics, false, {-1, -1, -1}, {1, 1, 1}};
+      case Form::count: break;
     }
     __builtin_unreachable();
   }

@@ -116,11 +116,12 @@ class Assembler {
     }
     std::size_t unnested = 0;
     for (const Instance& instance : group.instances) unnested += definition(instance.group).copies.size();
+    const bool dissolves = unnested <= std::min(few_in_all, spare_copies_);
+    if (dissolves) spare_copies_ -= unnested;
     for (const Instance& instance : group.instances) {
       Definition& inner = definition(instance.group);
       const Copy outer{nullptr, instance.placement, instance.material, instance.object};
-      if (unnested <= few_in_all || inner.copies.size() <= few_in_one ||
-          inner.levels >= kernel::max_instance_levels) {
+      if (dissolves || inner.copies.size() <= few_in_one || inner.levels >= kernel::max_instance_levels) {
         for (const Copy& copy : inner.copies) copies.push_back(copy.within(outer));
       } else {
         const Model& whole = whole_of(inner);
@@ -161,6 +162,7 @@ class Assembler {
   World& world_;
   MeshModels meshes_;
   std::vector<std::optional<Definition>> definitions_;
+  std::size_t spare_copies_ = 1 << 15;  ///< what dissolving may still add, over the whole scene
 };
 
 }  // namespace

@@ -74,22 +74,23 @@ Copy MeshModels::copy_of(const PlacedMesh& placed, const Space* view) {
             .pattern_scale = axis_lengths(placed.placement)};
   // Rays search the copies of one model together, so as many as can share one.
   if (placed.looks.size() == 1) copy.material = std::exchange(contents.looks[0].material, 0);
-  std::vector<std::uint32_t> key{contents.enclosure.is_sheet, contents.enclosure.inside_out};
-  for (Look& look : contents.looks) {
-    look.object -= copy.object;
-    key.insert(key.end(), {look.material, look.object});
-  }
-  Model*& model = known.models[key];
-  if (model == nullptr) {
-    contents.placement = Placement(1);
-    model = &models_.emplace_back(Model{.contents = {.space = *known.space, .meshes = {contents}},
-                                        .shapes = known.shapes.tables,
-                                        .bounds = known.shapes.bounds});
-    for (const Look& look : contents.looks)
-      model->parts.push_back(look_row(look, contents.enclosure.is_sheet, contents.enclosure.inside_out));
-  }
-  copy.model = model;
+  for (Look& look : contents.looks) look.object -= copy.object;
+  contents.placement = Placement(1);
+  copy.model = &model_for(contents, known);
   return copy;
+}
+
+const Model& MeshModels::model_for(const MeshContents& contents, Known& known) {
+  const auto [is_sheet, inside_out] = contents.enclosure;
+  std::vector<std::uint32_t> key{is_sheet, inside_out};
+  for (const Look& look : contents.looks) key.insert(key.end(), {look.material, look.object});
+  Model*& model = known.models[key];
+  if (model != nullptr) return *model;
+  model = &models_.emplace_back(Model{.contents = {.space = *known.space, .meshes = {contents}},
+                                      .shapes = known.shapes.tables,
+                                      .bounds = known.shapes.bounds});
+  for (const Look& look : contents.looks) model->parts.push_back(look_row(look, is_sheet, inside_out));
+  return *model;
 }
 
 }  // namespace raytrace

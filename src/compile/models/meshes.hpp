@@ -37,6 +37,7 @@ class MeshModels {
 
   void survey(const Group& group);
   void build(const PlacedMesh& placed, const Space* view, Known& known);
+  const Model& model_for(const MeshContents& contents, Known& known);
 
   const Scene& scene_;
   const TableStore& store_;

@@ -62,8 +62,10 @@ class Numbering {
     };
     std::vector<Entry> entries;
     Numbered numbered;
+    bool has_rest = false;
     for_each_look(group, [&](Look& look) {
       if (needs_number(look.material)) entries.push_back({look.object, &look.object, 0});
+      has_rest |= !needs_number(look.material);
       look.object = 0;
     });
     for (Instance& instance : group.instances) {
@@ -71,8 +73,10 @@ class Numbering {
         entries.push_back({instance.object, &instance.object, count_of(instance)});
         numbered.instances.push_back(&instance);
       }
+      has_rest |= count_of(instance) == 0;
       instance.object = 0;
     }
+    if (has_rest && !entries.empty()) numbered.count = 1;
     std::ranges::stable_sort(entries, {}, &Entry::statement);
     const Entry* last = nullptr;
     for (const Entry& entry : entries) {

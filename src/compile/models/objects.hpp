@@ -16,7 +16,8 @@ struct Objects {
 };
 
 /// Afterwards an object's number is the sum of its own and those of the instances around it; an instance with
-/// a material is one object. Within a definition, all but glass and lamps are 0. Throws Error past the limit.
+/// a material is one object. Within a definition, all but glass and lamps share the number 0. Throws Error
+/// past the limit.
 Objects number_objects(Scene& scene);
 
 }  // namespace raytrace

@@ -13,6 +13,13 @@
 
 namespace raytrace {
 
+constexpr int forms_in(Shape::Family family) {
+  int count = 0;
+  for (int form = 0; form < static_cast<int>(Shape::Form::count); ++form)
+    count += Shape::traits_of(static_cast<Shape::Form>(form)).family == family ? 1 : 0;
+  return count;
+}
+
 struct MeshContents {
   std::shared_ptr<const Mesh> mesh;
   Placement placement;  ///< from the mesh's stored positions

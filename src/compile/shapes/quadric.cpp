@@ -7,6 +7,7 @@ namespace raytrace {
 namespace {
 
 using Form = Shape::Form;
+static_assert(forms_in(Shape::Family::quadrics) == 3, "`Quadric` must know each form");
 
 bool is_quadric(const Shape& shape) { return Shape::traits_of(shape.form).family == Shape::Family::quadrics; }
 
@@ -85,7 +86,9 @@ class Quadric {
   }
 
   kernel::LookRow<float> look() const { return look_row(shape_.look, shape_.is_flat()); }
-  kernel::RankRow<float> rank() const { return {area(), order_}; }
+  kernel::RankRow<float> rank() const {
+    return {area(), order_ | (shape_.is_flat() ? kernel::flat_rank : 0)};
+  }
 
  private:
   const Shape& shape_;

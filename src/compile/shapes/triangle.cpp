@@ -51,7 +51,7 @@ class Triangle {
 
   kernel::RankRow<float> rank() const {
     const std::size_t order = part_.first_look + part_.look_of(index_);
-    return {areas_[order], static_cast<std::int32_t>(order)};
+    return {areas_[order], static_cast<std::int32_t>(order) | (part_.is_flat_shape ? kernel::flat_rank : 0)};
   }
 
   kernel::CornerRow<float> normals() const {

@@ -30,6 +30,7 @@ Mesh make_unit_mesh(Shape::Form form) {
 }
 
 const Mesh& unit_mesh(Shape::Form form) {
+  static_assert(forms_in(Shape::Family::triangles) == 3, "each form needs its mesh");
   static const Mesh triangle = make_unit_mesh(Shape::Form::triangle);
   static const Mesh quad = make_unit_mesh(Shape::Form::quad);
   static const Mesh box = make_unit_mesh(Shape::Form::box);
@@ -44,18 +45,18 @@ std::vector<TrianglePart> triangle_parts_of(const Contents& contents) {
   std::vector<TrianglePart> parts;
   std::size_t looks = 0;
   const auto add = [&](const Mesh& mesh, const Placement& placement, std::span<const Look> own,
-                       Enclosure enclosure, bool is_paired) {
+                       Enclosure enclosure, bool is_paired, bool is_flat_shape) {
     enclosure.inside_out = enclosure.inside_out != mirrors(placement);
-    parts.push_back({&mesh, contents.space(placement), own, enclosure, is_paired, looks});
+    parts.push_back({&mesh, contents.space(placement), own, enclosure, is_paired, is_flat_shape, looks});
     looks += own.size();
   };
   for (const Shape& shape : contents.shapes) {
     if (Shape::traits_of(shape.form).family != Shape::Family::triangles) continue;
     add(unit_mesh(shape.form), shape.placement, {&shape.look, 1}, {.is_sheet = shape.is_flat()},
-        shape.form != Shape::Form::triangle);
+        shape.form != Shape::Form::triangle, shape.is_flat());
   }
   for (const MeshContents& placed : contents.meshes)
-    add(*placed.mesh, placed.placement, placed.looks, placed.enclosure, false);
+    add(*placed.mesh, placed.placement, placed.looks, placed.enclosure, false, false);
   return parts;
 }
 

@@ -9,8 +9,9 @@ struct TrianglePart {
   const Mesh* mesh;
   Placement placement;  ///< from the mesh's stored positions to the model's space
   std::span<const Look> looks;
-  Enclosure enclosure;     ///< as it is placed
-  bool is_paired;          ///< each triangle at an even place and the next make a parallelogram
+  Enclosure enclosure;  ///< as it is placed
+  bool is_paired;       ///< each triangle at an even place and the next make a parallelogram
+  bool is_flat_shape;
   std::size_t first_look;  ///< counting through all parts
 
   glm::dvec3 corner(std::size_t triangle, int which) const {

@@ -56,7 +56,10 @@ void TableCache::start_scene() {
     if (idle > most_idle_bytes_) break;
   }
   std::erase_if(entries_, [&](const auto& item) {
-    return age_of(*item.second) > oldest_kept || item.second->is_stale();
+    // An entry that no `get` holds cannot change. One that a picture still uses costs nothing to keep.
+    const Entry& entry = *item.second;
+    if (item.second.use_count() > 1 || entry.built.use_count() > 1) return false;
+    return age_of(entry) > oldest_kept || entry.is_stale();
   });
   ++scenes_;
 }

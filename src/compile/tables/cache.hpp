@@ -30,7 +30,7 @@ class TableCache {
     std::shared_ptr<const void> value;
   };
 
-  /// Tables that the latest scene did not use take at most this much memory.
+  /// Tables that the last two scenes did not use take at most this much memory.
   explicit TableCache(std::size_t most_idle_bytes) : most_idle_bytes_(most_idle_bytes) {}
 
   /// Of the threads that ask for one key, one builds and the others wait.

@@ -87,11 +87,13 @@ struct LookRow {
   IntOf<F> material, object;
 };
 
+constexpr std::int32_t flat_rank = 1 << 30;
+
 /// What decides between faces that coincide; see kernel/surfaces/coincidence.hpp.
 template <class F>
 struct RankRow {
   F area;          ///< of the whole shape that the row is a piece of
-  IntOf<F> order;  ///< of that shape, among those of its kind in the model
+  IntOf<F> order;  ///< of that shape, among those of its kind in the model; with `flat_rank` for a flat shape
 };
 
 /// A model's shapes of one kind. Each kind has trees of its own, so that traversal never switches on kinds.

@@ -33,12 +33,12 @@ struct Priority {
 
   RAYTRACE_INLINE Mask is_above(const Priority& other) const {
     constexpr float plainly = 1.00002F;  // areas are rounded too
-    const auto decide = [](Mask above, Mask below, Mask otherwise) { return above | (otherwise & ~below); };
-    Mask above = order > other.order;
-    above = decide(copy > other.copy, copy < other.copy, above);
-    above = decide(object > other.object, object < other.object, above);
-    above = decide(area * plainly<other.area, area> other.area * plainly, above);
-    return decide(tier > other.tier, tier < other.tier, above);
+    const auto decide = [](auto own, auto others, Mask otherwise) {
+      return (own > others) | (otherwise & ~(others > own));
+    };
+    const Mask is_later = decide(object, other.object, decide(copy, other.copy, order > other.order));
+    const Mask is_smaller = (other.area > area * plainly) | (is_later & ~(area > other.area * plainly));
+    return decide(tier, other.tier, is_smaller);
   }
 
   RAYTRACE_INLINE void take(const Priority& other, Mask mask) {
@@ -64,7 +64,8 @@ struct Layers {
     const int material = first(face.look.material);
     const BaseRow<Float> base = one_row(materials.bases, material);
     const bool is_glass = first(base.transparent) > 0;
-    const bool is_flat = (first(face.look.object) & pane_flag) != 0;
+    const bool is_flat =
+        is_glass ? (first(face.look.object) & pane_flag) != 0 : first(face.rank.order) >= flat_rank;
     const Int object = face.look.object & object_mask;
     const bool bounds_glass = is_glass && !is_flat;
     if (bounds_glass) {
