@@ -32,12 +32,33 @@ int gathering_rays(const Scene& scene, const kernel::Lights& lights) {
   return sunlight == 0 ? 4 : skylight > sunlight / 4 ? 2 : 1;
 }
 
+void find_starting_media(const kernel::Kernel& kernel, const std::vector<Vec3<float>>& lamps,
+                         CompiledScene& compiled) {
+  kernel::SceneData& data = compiled.data;
+  const Vec3<float> origin{0, 0, 0};
+  kernel.find_media(data, {&origin, 1}, data.camera.media);
+  std::vector<std::int32_t> media(lamps.size() * kernel::max_media);
+  const auto find = [&](std::size_t first, std::size_t last) {
+    kernel.find_media(data, {lamps.data() + first, static_cast<std::int32_t>(last - first)},
+                      media.data() + first * kernel::max_media);
+  };
+  constexpr std::size_t at_once = 1024;  // fixed, since rays in one packet may change each other's rounding
+  in_parallel((lamps.size() + at_once - 1) / at_once,
+              [&](std::size_t first, std::size_t last) {
+                for (std::size_t i = first; i < last; ++i)
+                  find(i * at_once, std::min((i + 1) * at_once, lamps.size()));
+              },
+              1);
+  data.lights.in_dense_media = data.materials.has_dense_media &&
+                               std::ranges::any_of(media, [](std::int32_t object) { return object > 0; });
+  data.photons.lamp_media = compiled.storage.keep(std::move(media));
+}
+
 }  // namespace
 
 static_assert(ImageSettings::max_depth <= kernel::max_depth);
 
-CompiledScene compile(Scene scene, const kernel::Kernel& kernel, TableCache* cache,
-                      float most_caustic_radiance) {
+CompiledScene compile(Scene scene, const kernel::Kernel& kernel, TableCache* cache) {
   const ImageSettings& image = scene.image;
   const View view = view_of(scene, image.samples.value_or(16));
   CompiledScene compiled;
@@ -50,21 +71,28 @@ CompiledScene compile(Scene scene, const kernel::Kernel& kernel, TableCache* cac
   data.depth = image.depth.value_or(image.shading == Shading::path ? 64 : 12);
 
   const Objects objects = number_objects(scene);
-  data.materials = compile_materials(scene, objects.materials, view.space, store);
   const std::vector<Ground> grounds = take_grounds(scene, view.space);
   const World world = assemble(scene, grounds, view.space, store);
 
-  data.lights.sky = compile_sky(scene, store);
-  compiled.lamp_spots = compile_lamps(scene, world, store, data.lights);
-  compile_halos(scene, world, most_caustic_radiance, store.storage, data.lights);
-  compile_casters(scene, view.space, store.storage, data.lights);
+  const CompiledSky sky = compile_sky(scene, store);
+  data.lights.sky = sky.data;
+  Lamps lamps = compile_lamps(scene, world, store, data.lights);
+  compiled.lamp_spots = std::move(lamps.spots);
+  PhotonPlan photons = plan_photons(scene, world, lamps, sky, view.size, store.storage);
+  data.photons = photons.sources;
+  compiled.photon_targets = std::move(photons.targets);
+  data.materials = compile_materials(
+      scene, {objects.materials, photons.lamp_materials, view.space, view.size, kernel.measure_facet_albedos},
+      store);
+  data.has_glints = data.lights.has_sun_discs && image.shading != Shading::classic &&
+                    std::ranges::any_of(scene.materials, is_caster);
   data.lights.gathering_rays = gathering_rays(scene, data.lights);
   data.least_weight = least_weight(image, data.lights);
 
   data.geometry = compile_geometry(world, data.materials.texture_slots.size > 0, store);
   store.storage.fill(data.geometry.statements, objects.statements.size(),
                      [&](std::size_t i) { return kernel::IntegerRow<float>{objects.statements[i]}; });
-  kernel.find_camera_media(data);
+  find_starting_media(kernel, photons.lamp_places, compiled);
   return compiled;
 }
 

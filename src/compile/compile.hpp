@@ -1,10 +1,9 @@
 // From the scene's description to the flat arrays that the kernel reads.
 #pragma once
 
-#include <limits>
 #include <vector>
 
-#include "compile/lights/lights.hpp"
+#include "compile/lights/photon_sources.hpp"
 #include "compile/tables/storage.hpp"
 #include "kernel/kernel.hpp"
 #include "raytrace/scene/scene.hpp"
@@ -17,11 +16,11 @@ struct CompiledScene {
   bool has_lamps = false;
   bool has_catcher = false;
   std::vector<LampSpot> lamp_spots;
+  std::vector<PhotonTargets> photon_targets;  ///< for each of `data.photons.sources`
 };
 
-/// The scene has had its defaults applied. Lamps brighter than `most_caustic_radiance` get halos. Models and
-/// images come from the cache, if there is one. Throws Error if the scene is past a limit.
-CompiledScene compile(Scene scene, const kernel::Kernel& kernel, TableCache* cache = nullptr,
-                      float most_caustic_radiance = std::numeric_limits<float>::infinity());
+/// The scene has had its defaults applied. Models and images come from the cache, if there is one. Throws
+/// Error if the scene is past a limit.
+CompiledScene compile(Scene scene, const kernel::Kernel& kernel, TableCache* cache = nullptr);
 
 }  // namespace raytrace

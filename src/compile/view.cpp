@@ -71,7 +71,8 @@ View view_of(const Scene& scene, int samples) {
   const ViewAxes& axes = frustum.axes;
 
   View view;
-  view.space = Space::around(frustum.eye + axes.forward * start, target_depth - start + frustum.half_height);
+  view.size = target_depth - start + frustum.half_height;
+  view.space = Space::around(frustum.eye + axes.forward * start, view.size);
   const double scale = view.space.scale;
   const double start_step = (frustum.half_height + frustum.slope * start) * scale * 2 / image.height;
   const double heading_step = frustum.slope * 2 / image.height;

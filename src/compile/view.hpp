@@ -9,6 +9,7 @@ namespace raytrace {
 
 struct View {
   Space space;
+  double size;  ///< about that of what is in view, in scene units
   kernel::CameraData camera;
 };
 

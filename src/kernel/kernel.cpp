@@ -2,41 +2,45 @@
 #include "kernel.hpp"
 
 #include "kernel/shading/camera.hpp"
-#include "kernel/shading/camera_media.hpp"
 #include "kernel/shading/classic.hpp"
 #include "kernel/shading/guides.hpp"
+#include "kernel/shading/photons.hpp"
 #include "kernel/shading/physical.hpp"
+#include "kernel/shading/survey.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 namespace {
 
-void shade(Tracer& tracer, Integrator integrator, Span<PathPacket> wave, Probe* probes) {
-  if (integrator == Integrator::recursive) return shade_physical<false>(tracer, wave, probes);
-  if (integrator == Integrator::path) return shade_physical<true>(tracer, wave, probes);
-  for (int packet = 0; packet < wave.size; ++packet) {
-    if (integrator == Integrator::classic) {
-      shade_classic(tracer, wave[packet], probes[packet].hit);
-    } else {
-      shade_guides(tracer, wave[packet], probes[packet].hit);
-    }
+void shade(Tracer& tracer, Integrator integrator, Span<PathPacket> wave, Probe* probes,
+           const PhotonPowers& powers) {
+  const auto each = [&](auto shade_packet) {
+    for (int packet = 0; packet < wave.size; ++packet) shade_packet(tracer, wave[packet], probes[packet].hit);
+  };
+  switch (integrator) {
+    case Integrator::recursive: return shade_physical<Walk::recursive>(tracer, wave, probes);
+    case Integrator::path: return shade_physical<Walk::path>(tracer, wave, probes);
+    case Integrator::classic: return each(shade_classic);
+    case Integrator::guides: return each(shade_guides);
+    case Integrator::survey: return each(shade_survey);
+    case Integrator::photons:
+      return each(
+          [&](Tracer& same, PathPacket& paths, Hit& hit) { shade_photons(same, paths, hit, powers); });
   }
 }
 
-/// Follows every path of `slots` samples to its end. Returns false if it was told to stop.
-RAYTRACE_OUTLINE bool trace_slots(Tracer& tracer, const Batch& batch, CameraPaths& camera_paths, int slots) {
+/// Follows every path that the source starts to its end. Returns false if it was told to stop.
+template <class Source>
+RAYTRACE_OUTLINE bool trace_all(Tracer& tracer, const Batch& batch, Source& source,
+                                const PhotonPowers& powers) {
   constexpr int steps_between_checks = 4;
 
   PathPacket wave[wave_packets];
   Probe probes[wave_packets];
-  for (int steps = 1; camera_paths.started() < slots || tracer.waiting.size() > 0; ++steps) {
+  for (int steps = 1; source.has_more() || tracer.waiting.size() > 0; ++steps) {
     int size = 0;
     // New paths start only while those that wait cannot fill a wave.
-    if (camera_paths.started() < slots && tracer.waiting.size() < wave_rays) {
-      for (; size < wave_packets && camera_paths.started() < slots; ++size) {
-        ::new (&wave[size].path) Path(camera_paths.next());
-        wave[size].active = wave[size].path.slot < slots;
-        start_in_media(tracer.scene, wave[size].path, wave[size].media, wave[size].active);
-      }
+    if (source.has_more() && tracer.waiting.size() < wave_rays) {
+      for (; size < wave_packets && source.has_more(); ++size) source.start_next(wave[size]);
     } else {
       for (; size < wave_packets && tracer.waiting.size() > 0; ++size) {
         wave[size].active = tracer.waiting.pop(wave[size].path, wave[size].media);
@@ -47,7 +51,7 @@ RAYTRACE_OUTLINE bool trace_slots(Tracer& tracer, const Batch& batch, CameraPath
       tracer.rays += count(wave[packet].active);
     }
     intersect<Find::nearest>(tracer.scene.geometry, {probes, size});
-    shade(tracer, batch.integrator, {wave, size}, probes);
+    shade(tracer, batch.integrator, {wave, size}, probes, powers);
     if (steps == steps_between_checks) {
       if (batch.should_stop(batch.context)) return false;
       steps = 0;
@@ -65,17 +69,25 @@ std::size_t scratch_size(const SceneData& scene) {
 }
 
 BatchResult trace(const SceneData& scene, const Batch& batch) {
-  Tracer tracer{scene,
-                {batch.scratch + sorting_floats, batch},
-                {batch.scratch + sorting_floats + accumulator_floats, PathStack::waves_for(scene.depth)},
-                {batch.scratch, 1}};
-  CameraPaths camera_paths(scene.camera, batch);
+  Tracer tracer{
+      scene,
+      {batch.scratch + sorting_floats, batch},
+      {scene, batch.scratch + sorting_floats + accumulator_floats, PathStack::waves_for(scene.depth)},
+      {scene, batch.scratch, 1},
+      batch.deposits};
+  PhotonPowers powers;
+  if (batch.integrator == Integrator::photons) {
+    PhotonPaths photons(scene, batch.runs, powers);
+    const bool complete = trace_all(tracer, batch, photons, powers);
+    return {complete, tracer.rays};
+  }
+  CameraPaths camera_paths(scene, batch);
   const int at_once = Accumulator::most_slots / batch.samples;
   for (int done = 0; done < batch.pixel_count; done += at_once) {
     const int pixels = batch.pixel_count - done < at_once ? batch.pixel_count - done : at_once;
     tracer.accumulator.clear(pixels * batch.samples);
-    camera_paths.start(batch.pixels + done);
-    if (!trace_slots(tracer, batch, camera_paths, pixels * batch.samples)) return {false, tracer.rays};
+    camera_paths.start(batch.pixels + done, pixels);
+    if (!trace_all(tracer, batch, camera_paths, powers)) return {false, tracer.rays};
     for (int channel = 0; channel < channel_count; ++channel) {
       if (batch.means[channel] == nullptr) continue;
       tracer.accumulator.average(channel, pixels * batch.groups, batch.samples / batch.groups,
@@ -88,6 +100,6 @@ BatchResult trace(const SceneData& scene, const Batch& batch) {
 }  // namespace
 
 extern const Kernel entry;
-const Kernel entry{RAYTRACE_ISA_NAME, tree_width, scratch_size, trace, find_camera_media};
+const Kernel entry{RAYTRACE_ISA_NAME, tree_width, scratch_size, trace, find_media, measure_facet_albedos};
 
 }  // namespace raytrace::RAYTRACE_ISA

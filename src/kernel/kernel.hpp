@@ -17,8 +17,10 @@ struct Kernel {
   int tree_width;
   std::size_t (*scratch_size)(const SceneData& scene);
   BatchResult (*trace)(const SceneData& scene, const Batch& batch);
-  /// Fills `scene.camera.media`.
-  void (*find_camera_media)(SceneData& scene);
+  /// Writes `max_media` numbers for each point: the glass solids around it, highest first, then zeros.
+  void (*find_media)(const SceneData& scene, List<Vec3<float>> points, std::int32_t* media);
+  /// Fills `layers` × `albedo_layer_size` floats.
+  void (*measure_facet_albedos)(float* table, int layers);
 };
 
 }  // namespace raytrace::kernel

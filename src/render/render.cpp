@@ -11,6 +11,7 @@
 #include "kernel/dispatch.hpp"
 #include "raytrace/base/error.hpp"
 #include "raytrace/scene/defaults.hpp"
+#include "render/photons/caustics.hpp"
 #include "tile_worker.hpp"
 
 namespace raytrace {
@@ -31,17 +32,10 @@ const kernel::Kernel& kernel_named(const std::string& name) {
                           fmt::join(instruction_sets(), ", ")));
 }
 
-/// The brightest lamp whose caustics adaptive sampling can clear. A given number of samples asks for no bias.
-float most_caustic_radiance(const ImageSettings& image, const RenderOptions& options) {
-  if (image.samples) return std::numeric_limits<float>::infinity();
-  return 60 * options.strictness() / std::exp2(options.exposure);
-}
-
-CompiledScene compile_with_defaults(Scene scene, const kernel::Kernel& kernel, const RenderOptions& options,
-                                    TableCache* cache) {
+CompiledScene compile_with_defaults(Scene scene, const kernel::Kernel& kernel, TableCache* cache) {
   apply_defaults(scene);
-  const float most_radiance = most_caustic_radiance(scene.image, options);
-  return compile(std::move(scene), kernel, cache, most_radiance);
+
+  return compile(std::move(scene), kernel, cache);
 }
 
 Film film_for(const ImageSettings& image, const RenderOptions& options, const CompiledScene& scene,
@@ -131,8 +125,9 @@ struct Render::State {
       : options(given),
         image(description.image),
         kernel(kernel_named(options.instruction_set)),
-        scene(compile_with_defaults(std::move(description), kernel, options, cache)),
+        scene(compile_with_defaults(std::move(description), kernel, cache)),
         plan(image, options, scene),
+        caustics(kernel, scene, image, options),
         film(film_for(image, options, scene, plan)),
         tiles(tiles_of(image.width, image.height)),
         tile_states(tiles.size()),
@@ -225,6 +220,7 @@ struct Render::State {
   const kernel::Kernel& kernel;
   CompiledScene scene;
   SamplingPlan plan;
+  Caustics caustics;
   Film film;
   std::vector<Rectangle> tiles;
   std::vector<TileState> tile_states;
@@ -246,7 +242,8 @@ Render& Render::operator=(Render&&) noexcept = default;
 bool Render::run(const RunControl& control) {
   std::vector<std::size_t> list = state_->unfinished_tiles();
   state_->ledger.open(state_->tile_states, list);
-  bool going = !control.deadline || state_->run_sketches(list, control, *control.deadline);
+  bool going = list.empty() || state_->caustics.prepare(control);
+  going = going && (!control.deadline || state_->run_sketches(list, control, *control.deadline));
   for (; going && !list.empty(); list = state_->unfinished_tiles()) going = state_->run_rounds(list, control);
   state_->blacken_unset_tiles();
   return list.empty();
@@ -255,6 +252,10 @@ bool Render::run(const RunControl& control) {
 Film& Render::film() { return state_->film; }
 std::span<TileState> Render::tile_states() { return state_->tile_states; }
 std::string_view Render::instruction_set() const { return state_->kernel.name; }
-RenderCounts Render::counts() const { return state_->ledger.counts(); }
+RenderCounts Render::counts() const {
+  RenderCounts counts = state_->ledger.counts();
+  counts.rays += state_->caustics.rays();
+  return counts;
+}
 
 }  // namespace raytrace

@@ -70,7 +70,8 @@ void Extents::measure(const Group& group) {
       if (!extent) continue;
       GroupPart& part = parts[extent->is_lamp ? 1 : 0];
       part.bounds.add(extent->bounds());
-      part.gloss = std::max(part.gloss, extent->gloss);
+      part.is_glossy |= extent->is_glossy;
+      if (extent->cloudy) part.cloudy = extent->cloudy;
     }
   }
 }
@@ -100,16 +101,19 @@ std::optional<Extent> Extents::at(const Group& group, std::size_t index) const {
   if (part.bounds.empty()) return std::nullopt;
   Extent extent = Extent::of(part.bounds, instance.placement);
   extent.is_lamp = index % 2 == 1;
-  extent.gloss = part.gloss;
+  extent.is_glossy = part.is_glossy;
+  extent.cloudy = part.cloudy;
   return instance.material ? dressed(extent, std::array{Look{*instance.material, 0}}) : extent;
 }
 
 Extent Extents::dressed(Extent extent, std::span<const Look> looks) const {
   extent.is_lamp = true;
-  extent.gloss = 0;
+  extent.is_glossy = false;
   for (const Look& look : looks) {
-    extent.is_lamp &= scene_.materials[look.material].is_lamp();
-    extent.gloss = std::max(extent.gloss, scene_.materials[look.material].gloss());
+    const Material& material = scene_.materials[look.material];
+    extent.is_lamp &= material.is_lamp();
+    if (is_cloudy(material)) extent.cloudy = look.material;
+    extent.is_glossy |= material.specular + material.transparent + material.metal + material.coat > 0;
   }
   return extent;
 }

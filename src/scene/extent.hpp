@@ -60,13 +60,19 @@ Bounds bounds_of(const Mesh& mesh);
 /// The mesh's placement for its positions as they are stored.
 Placement placement_of(const PlacedMesh& placed);
 
+/// Glass that scatters light inside and, unlike fog, has a surface.
+inline bool is_cloudy(const Material& material) {
+  return material.is_glass() && material.scatter_distance > 0 && material.ior != 1;
+}
+
 /// A box with any three half-axes, swept by a ball, that holds one shape, mesh or instance.
 struct Extent {
   glm::dvec3 center{0};
   glm::dmat3 half_axes{0};
   double radius = 0;
   bool is_lamp = false;
-  float gloss = 0;                   ///< the highest of its materials
+  bool is_glossy = false;                    ///< some of it mirrors light or lets it through
+  std::optional<std::uint32_t> cloudy = {};  ///< one of its materials that `is_cloudy`
   const PlacedMesh* mesh = nullptr;  ///< the mesh that it holds, the first time that the world places it
 
   static Extent of(const Bounds& bounds, const Placement& placement);
@@ -103,7 +109,8 @@ class Extents {
   /// All of a group's lamps, or all the rest. An instance has an extent for each.
   struct GroupPart {
     Bounds bounds;
-    float gloss = 0;
+    bool is_glossy = false;
+    std::optional<std::uint32_t> cloudy;
   };
   struct KnownMesh {
     Bounds bounds;

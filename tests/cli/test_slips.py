@@ -28,7 +28,7 @@ class Slips(ProgramTest):
             self.refused("t.csv", 1, "t.csv:1:")
 
     def test_a_black_picture_gets_its_own_cause(self):
-        for light in ("sun direction 1 1 1", "point at 3 3 3 light 20"):
+        for light in ("sun direction 1 1 1 angle 0", "point at 3 3 3 light 20"):
             for material in ("glass", "mirror"):
                 self.write("s.txt", f"{BALL} material {material}\n{light}\n")
                 self.assertIn("nothing to reflect", self.call("s.txt" + SMALL).stderr)

@@ -8,6 +8,7 @@
 #include "kernel/lights/sun.hpp"
 #include "kernel/materials/bsdf.hpp"
 #include "kernel/one_lane.hpp"
+#include "kernel/shading/collisions.hpp"
 
 using namespace raytrace;
 using namespace raytrace::scalar;
@@ -67,10 +68,11 @@ void check_directions(const std::function<Vec(Point2)>& draw, const std::functio
 
 const Vec tilted_normal = normalize({0.8F, 0.3F, 0.2F});
 
-/// A surface with all four lobes.
+/// A surface with all the lobes.
 Bsdf layered_bsdf(const Vec& view, float roughness, float eta, bool is_pane) {
-  const MaterialValues material{{{0.9F, 0.6F, 0.3F}, 0, 0.2F, 0.5F}, {roughness, 0.3F, 1, roughness}};
-  const Boundary boundary{eta, is_pane ? all_lanes() : no_lanes(), no_lanes(), no_lanes()};
+  const MaterialValues material{{{0.9F, 0.6F, 0.3F}, 0, 0.2F, 0.5F}, {roughness, 0.3F, 1, roughness, 0.4F}};
+  const Boundary boundary{eta,        all_lanes(), is_pane ? all_lanes() : no_lanes(),
+                          no_lanes(), no_lanes(),  no_lanes()};
   return bsdf_of(material, boundary, tilted_normal, tilted_normal, -view, all_lanes());
 }
 
@@ -90,7 +92,8 @@ CompiledScene lit_by(const std::string& lamp) {
 }  // namespace
 
 TEST_CASE("each lobe is sampled by its pdf, and weighs a sample by its value") {
-  const Lobe lobe = GENERATE(Lobe::diffuse, Lobe::coat, Lobe::specular, Lobe::transmission);
+  const Lobe lobe =
+      GENERATE(Lobe::diffuse, Lobe::translucent, Lobe::coat, Lobe::specular, Lobe::transmission);
   const bool is_pane = lobe == Lobe::transmission && GENERATE(false, true);
   const Bsdf bsdf =
       layered_bsdf(normalize({GENERATE(0.1F, 1.0F), 0.9F, -0.4F}), GENERATE(0.35F, 0.9F), 1 / 2.4F, is_pane);
@@ -104,6 +107,32 @@ TEST_CASE("each lobe is sampled by its pdf, and weighs a sample by its value") {
     CHECK(first(value.value.y / value.pdf) == Approx(first(sample.weight.y)).epsilon(0.01).margin(1e-4));
     CHECK(first(bsdf.evaluate(sample.direction).y) >= first(value.value.y));
   }
+}
+
+TEST_CASE("fog turns light by its phase function, with the mean cosine that it is given") {
+  const Phase phase{tilted_normal, GENERATE(0.0F, 0.7F, -0.4F)};
+  check_directions([&](Point2 random) { return phase.sample(random); },
+                   [&](const Vec& d) { return phase.evaluate(d); });
+  Dice dice(9);
+  double sum = 0;
+  for (int i = 0; i < draws; ++i) sum += first(dot(phase.sample(random_pair(dice)), tilted_normal));
+  CHECK(sum / draws == Approx(first(phase.anisotropy)).margin(0.01));
+}
+
+TEST_CASE("collisions are placed by the pdf that weighs them") {
+  constexpr int cells = 50;
+  constexpr float length = 4;
+  const CompiledScene scene =
+      lit_by(GENERATE("sun direction 0 1 0", "point at 1.5 0.2 0", "spot from 1 3 0 at 2 0 0 angle 9"));
+  const Ray ray{grey(0), {1, 0, 0}};
+  const FreeFlight flight(0.7F, length);
+  std::vector<double> weights(cells);
+  Dice dice(10);
+  for (int i = 0; i < 4 * draws; ++i) {
+    const auto [distance, pdf] = sample_distance(scene.data.lights, flight, ray, length, random_pair(dice));
+    weights[std::min(static_cast<int>(first(distance) / length * cells), cells - 1)] += 1 / first(pdf);
+  }
+  for (const double weight : weights) CHECK(weight / (4 * draws) == Approx(length / cells).epsilon(0.15));
 }
 
 TEST_CASE("a sun is sampled evenly over its cone") {
@@ -142,7 +171,7 @@ TEST_CASE("a lamp emits onto a disk the light that sampling finds there") {
   double emitted = 0;
   double sampled = 0;
   for (int i = 0; i < draws; ++i) {
-    const auto [ray, power] = lamp.emit({random_pair(dice), random_pair(dice), grey(0), 0});
+    const auto [ray, power] = lamp.emit({cone_direction(random_pair(dice), 2), 4 * pi, random_pair(dice)});
     const Float along = -ray.origin.x / ray.direction.x;
     emitted += first(keep((along > 0) & (length(ray.at(along)) < 1), power.x));
     const Point2 place = in_disk(random_pair(dice));
@@ -164,7 +193,11 @@ TEST_CASE("a sky map is sampled by the pdf that bounces are told") {
   const SkyLight sky{scene.data.lights.sky};
   const auto pdf = [&](const Vec& d) { return 1 / sky.inverse_pdf({{grey(0), d}, all_lanes()}); };
   check_directions([&](Point2 random) { return sky.sample(grey(0), [&] { return random; }).direction; }, pdf);
-  check_directions([&](Point2 random) { return -sky.emit({{0, 0}, random, grey(0), 1}).ray.direction; }, pdf);
+  check_directions(
+      [&](Point2 random) {
+        return -sky.emit({grey(0), 1, random, {0, 1, 0}}).ray.direction;
+      },
+      pdf);
 }
 
 TEST_CASE("the light tree picks each lamp as often as it says") {

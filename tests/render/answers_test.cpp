@@ -131,7 +131,7 @@ TEST_CASE("shadows") {
   expect(on_floor + lamp + "sphere center 0 2.5 0 radius 0.5 color 0 0 0", 0);
   expect(on_floor + lamp + "sphere center 0 2.5 0 radius 0.125 color 0 0 0", 0.375);
   const std::string noon = on_floor + "sun direction 0 1 0 angle 0\n";
-  expect(noon + "sphere center 0 2.5 0 radius 0.5" + glass, 0.5 * 0.96 * 0.96);
+  expect_in({"recursive"}, noon + "sphere center 0 2.5 0 radius 0.5" + glass, glm::dvec3(0.5 * 0.96 * 0.96));
   expect_in({"recursive"}, noon + "disk center 0 2 0 normal 0 1 0 radius 1 color 1 0.5 0" + glass,
             glm::dvec3(1, 0.5, 0) * (0.5 * 0.96 / 1.04));
   expect(noon + "box min -1 2 -1 max 1 4 1 ior 1 attenuation 0.5 1 1" + glass, {0.125, 0.5, 0.5});
@@ -142,8 +142,9 @@ TEST_CASE("mirrors, metal and coat") {
   expect(ahead + white_sky + ball + " color 1 0.5 0.2 metal 1", {1, 0.5, 0.2});
   expect(ahead + white_sky + ball + " color 1 0.5 0.2 metal 1 roughness 1e-11", {1, 0.5, 0.2});
   expect(ahead + white_sky + ball + " color 0 0.5 1 coat 1 coat_roughness 0", {0.04, 0.52, 1});
-  // Head-on, GGX peaks at 1 / (pi alpha²), so a white metal shows light / (4 alpha²).
-  expect(ahead + "sun direction 0 0 1 angle 0\n" + ball + " color 1 1 1 metal 1 roughness 0.5", 4);
+  // Head-on, GGX peaks at 1 / (pi alpha²), so a white metal shows light / (4 alpha²). It is scaled up to give
+  // back what facets hide from each other: the integral of the lobe at this alpha is 0.916.
+  expect(ahead + "sun direction 0 0 1 angle 0\n" + ball + " color 1 1 1 metal 1 roughness 0.5", 4 / 0.916);
 }
 
 TEST_CASE("glass follows Fresnel and Snell", "[slow]") {
@@ -196,22 +197,23 @@ TEST_CASE("only path follows bounced light, as far as depth lets it") {
 }
 
 TEST_CASE("in path, a mirror throws sunlight on the floor") {
-  // The floor gets the sun directly and again from the wall. The blur spreads the second unevenly.
+  // The floor gets the sun directly and again from the wall.
   const std::string wall =
       "sun direction 0 1 1 angle 0\nplane point 0 0 -1 normal 0 0 1 color 0 0 0 specular 1";
   const double direct = 0.5 * std::sqrt(0.5);
   expect_in({"recursive"}, on_floor + wall, glm::dvec3(direct));
   check_near(Picture("image size 8 8 samples 1024 shading path\n" + on_floor + wall).mean(),
-             glm::dvec3(2 * direct), 0.08);
+             glm::dvec3(2 * direct), 0.02);
 }
 
 TEST_CASE("in path, a small mirror throws a small lamp's light without specks") {
   // The lamp is below the floor's horizon, and its image is at (2, 7, 0). Bounces alone would find that
-  // some 50 times in all. The balls hide behind the mirror and the floor, but draw scouts too.
-  const std::string scene = floor_view +
-                            "disk center 0 0 0 normal 0 1 0 radius 0.05 color .5 .5 .5\n"
-                            "sphere center 2 -1 0 radius 0.2 color 1 1 1 light 2000\n"
-                            "disk center 0.857 3 0 normal 0 1 0 radius 0.15 specular 1\n";
+  // some 50 times in all. The balls hide behind the mirror and the floor, but draw photons too.
+  const std::string scene =
+      "camera from 0 3 4 at 0 0 0 fov 0.5\n"
+      "disk center 0 0 0 normal 0 1 0 radius 0.05 color .5 .5 .5\n"
+      "sphere center 2 -1 0 radius 0.2 color 1 1 1 light 2000\n"
+      "disk center 0.857 3 0 normal 0 1 0 radius 0.15 specular 1\n";
   const std::string balls =
       "sphere center 1.714 6 0 radius 0.2 specular 1\nsphere center 0 -3 0 radius 0.3 specular 1\n";
   const glm::dvec3 expected(0.5 * 2000 * 0.2 * 0.2 * 7 / std::pow(53, 1.5));
@@ -228,8 +230,8 @@ TEST_CASE("by default, the caustics of a tiny lamp are clean and keep their ligh
   const double expected = 0.5 * 400000 * 0.01 * 0.01 * 7 / std::pow(53, 1.5);
   Picture picture(scene);
   check_near(picture.mean(), glm::dvec3(expected), 0.05);
-  for (const glm::dvec3& pixel : picture.pixels()) CHECK(pixel.x == Approx(expected).epsilon(0.5));
-  // A halo must not outgrow a bulb of glass around its lamp.
+  for (const glm::dvec3& pixel : picture.pixels()) CHECK(pixel.x == Approx(expected).epsilon(0.1));
+  // Glass that bends nothing takes nothing away.
   const std::string bulb = "sphere center 0 5 0 radius 3 transparent 1 ior 1 color 1 1 1\n" + lamp +
                            "image size 16 16 shading path\n";
   check_near(Picture(on_floor + bulb).mean(), glm::dvec3(0.5), 0.03);
@@ -294,13 +296,16 @@ TEST_CASE("a white furnace hides whatever absorbs nothing, and nothing gains lig
                                "coat 1", "metal 1 roughness 0.1"}) {
     expect(furnace + material, 1);
   }
-  // Single-scattering GGX at alpha = 1, seen head-on, returns 1 - ln 2.
-  expect(furnace + "metal 1 roughness 1\n" + ahead, 1 - std::log(2));
+
   for (const char* material :
-       {"transparent 1 roughness 0.3", "specular 1 roughness 0.5", "coat 1 coat_roughness 1"}) {
-    const double mean = Picture("image size 16 16 samples 256 shading path\n" + furnace + material).mean().x;
-    CHECK(mean < 1);
-    CHECK(mean > 0.85);
+       {"transparent 1 roughness 0.3", "specular 1 roughness 0.5", "coat 1 coat_roughness 1",
+        "metal 1 roughness 1", "transparent 1 roughness 1", "transparent 1 roughness 0.6 ior 2.4",
+        "translucent 0.5", "transparent 1 abbe 10", "transparent 1 ior 1 scatter_distance 0.3 anisotropy 0.6",
+        "transparent 1 scatter_distance 0.2", "transparent 1 scatter_distance 2"}) {
+    const double mean =
+        Picture("image size 16 16 samples 256 shading path depth 500\n" + furnace + material).mean().x;
+    INFO(material);
+    CHECK(mean == Approx(1).epsilon(0.02));
   }
 }
 

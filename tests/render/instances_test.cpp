@@ -86,7 +86,7 @@ TEST_CASE("a mesh that glows in part can be instanced") {
   check_same("define sign\n" + mesh + "\nend\ninstance sign", mesh);
 }
 
-TEST_CASE("a definition may hold a mesh twice, under a lamp that draws scouts") {
+TEST_CASE("a definition may hold a mesh twice, under a lamp that sends photons") {
   const Models models;
   std::string obj;
   for (int copy = 0; copy < 8; ++copy) obj += cube_obj("wall", "wall");  // enough triangles to be shared

@@ -30,6 +30,9 @@ std::string staged(const std::vector<std::string>& shapes, const std::string& tr
   return text + "end\n";
 }
 
+/// A slab that all but bends nothing, and yet `path` cannot sample light through it.
+const std::string veil = "box min -1000 1.2 -1000 max 1000 1.21 1000 material glass ior 1.00001\n";
+
 RenderOptions with_guides(std::string_view instruction_set = "") {
   RenderOptions options = on(instruction_set);
   options.guides = true;
@@ -156,7 +159,6 @@ TEST_CASE("a render that is stopped and goes on, or is cut into shards, gives th
 }
 
 TEST_CASE("sampling a lamp and finding it by bounces agree") {
-  // A pane of index 1 changes nothing, except that `path` cannot sample light through it.
   const std::string surface = GENERATE("color 0.7 0.7 0.7", "metal 1 roughness 0.4",
                                        "material plastic coat_roughness 0.3", "material frosted");
   const std::string lamp = GENERATE("sphere center 0 3 -3 radius 1.5", "quad corner -2 2 -4 u 4 0 0 v 0 1 3",
@@ -164,9 +166,11 @@ TEST_CASE("sampling a lamp and finding it by bounces agree") {
   const std::string text =
       "image size 8 8 samples 2048 shading path\ncamera from 0 1 1 at 0 0 0 fov 5\nplane point 0 0 0 normal "
       "0 1 0 " +
-      surface + "\n" + lamp + " light 5\n";
-  const glm::dvec3 found =
-      Picture(text + "disk center 0 1.2 0 normal 0 1 0 radius 1000 material glass ior 1").mean();
+      surface + "\nmaterial bulb light 5\n" + lamp + " material bulb\n";
+  // A lamp sends no photons if its material also glows on a plane.
+  const std::string hidden =
+      "plane point 0 -8 0 normal 0 1 0 color 0 0 0\nplane point 0 -9 0 normal 0 1 0 material bulb\n";
+  const glm::dvec3 found = Picture(text + hidden + veil).mean();
   INFO(text);
   check_near(Picture(text).mean(), found, 0.02);
   check_near(Picture(text + "image shading recursive").mean(), found, 0.02);
@@ -181,9 +185,7 @@ TEST_CASE("a rough mirror among many lamps agrees with bounces, and a spot that 
     text += dice.shape(i % Dice::shape_kinds, dice.within(3) + glm::dvec3(0, 5, -3), 0.3) + " light 9\n";
   }
   Picture sampled(text);
-  check_near(sampled.mean(),
-             Picture(text + "disk center 0 1.2 0 normal 0 1 0 radius 1000 material glass ior 1").mean(),
-             0.02);
+  check_near(sampled.mean(), Picture(text + veil).mean(), 0.02);
   CHECK(difference(Picture(text + "spot from 30 5 0 at 60 5 0 light 1e7").pixels(), sampled.pixels()) < 0.02);
 }
 
@@ -220,20 +222,4 @@ TEST_CASE("too many instanced lamps are refused") {
   for (int level = 1; level <= 17; ++level)
     text += fmt::format("define g{0}\ninstance g{1}\ninstance g{1}\nend\n", level, level - 1);
   CHECK_THROWS_AS(Picture(text + "instance g17"), Error);
-}
-
-TEST_CASE("scouts change the noise and not the light") {
-  // Light is linear, and a lamp of radiance 5 is too dim for scouts.
-  const char* material = GENERATE("material glass", "material glass roughness 0.2", "specular 0.5 coat 1",
-                                  "material gold", "material glass attenuation 0.3 0.6 0.9");
-  const int depth = GENERATE(3, 12);
-  const auto lit_by = [&](double light) {
-    const auto text = fmt::format(
-        "image size 16 16 samples 512 shading path depth {}\ncamera from 0 4 5 at 0 0 0 fov 30\n"
-        "plane point 0 0 0 normal 0 1 0\nsphere center -2 4 0 radius 1.5 light {} hidden\n"
-        "sphere center 0 1 0 radius 0.9 {}\nbox center 1.5 0.6 0 size 1 1 1 {}\n",
-        depth, light, material, material);
-    return Picture(text).mean() * (5 / light);
-  };
-  check_near(lit_by(500), lit_by(5));
 }

@@ -82,7 +82,8 @@ struct RenderCounts {
 };
 
 /// One picture in the making. Tiles gain samples in rounds, on the threads of the caller's TBB arena.
-/// The result does not depend on the threads, nor on where `run` was stopped and called again.
+/// The result does not depend on the threads, nor on where `run` was stopped and called again; but a deadline
+/// also cuts short the photons for caustics, which get a third of the time before it.
 class Render {
  public:
   /// Applies the scene's defaults and compiles it. Throws Error for one that is past a limit.

@@ -58,6 +58,12 @@ struct Material {
   bool hidden = false;   ///< a lamp that the camera looks through
   bool catcher = false;  ///< the camera sees only the shadows on it, over the background
 
+  float translucent = 0;       ///< of the matte part, the share that leaves from the far side
+  float abbe = 0;              ///< the Abbe number of glass; zero for no dispersion
+  float scatter_distance = 0;  ///< the mean free path inside a glass solid; zero if it is clear
+  Color scatter_color{1};      ///< the share of light that a collision scatters
+  float anisotropy = 0;        ///< the mean cosine of scattering
+
   bool is_lamp() const { return light > 0; }
   bool is_glass() const { return !is_lamp() && transparent > 0; }
   float peak_radiance() const { return light * std::max({color.r, color.g, color.b}); }
@@ -107,6 +113,11 @@ constexpr void for_each_field(const Visit& visit) {
   visit("pattern_size", &Material::pattern_size, field::Derived{});
   visit("hidden", &Material::hidden, field::Flag{});
   visit("catcher", &Material::catcher, field::Flag{});
+  visit("translucent", &Material::translucent, field::Share{});
+  visit("abbe", &Material::abbe, field::Number{1, 1e6, "from 1 to 1e6"});
+  visit("scatter_distance", &Material::scatter_distance, field::Length{});
+  visit("scatter_color", &Material::scatter_color, field::SurfaceColor{});
+  visit("anisotropy", &Material::anisotropy, field::Number{-0.99, 0.99, "from -0.99 to 0.99"});
 }
 
 /// Calls `visit(index)` for each of a material's texture indices, set or not.

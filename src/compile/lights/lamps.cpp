@@ -12,8 +12,6 @@ namespace {
 
 constexpr double pi = glm::pi<double>();
 
-constexpr double least_wide_angle = 5;
-
 /// Up to this many emitters, each gets a shadow ray from every surface.
 constexpr std::size_t few_emitters = 6;
 
@@ -29,8 +27,8 @@ class LampList {
     if (sun.light <= 0) return;
     const double half_sine = std::sin(glm::radians(sun.angle / 4));
     suns_.push_back({stored(sun.direction), stored(sun.color * sun.light),
-                     static_cast<float>(2 * half_sine * half_sine), sun.angle >= least_wide_angle});
-    lights_.has_wide_sun |= suns_.back().is_wide;
+                     static_cast<float>(2 * half_sine * half_sine)});
+    lights_.has_sun_discs |= suns_.back().cone > 0;
     classic_.push_back({stored(sun.direction), stored(sun.color), sun.light, 0, true});
   }
 
@@ -44,8 +42,8 @@ class LampList {
       beam.sharpness = static_cast<float>(
           1 / std::max(std::cos(glm::radians(lamp.angle / 2 * (1 - lamp.blend))) - edge, 1e-7));
     }
-    add({{stored(position), 0, 0, stored(radiance), kernel::point_emitter}, beam, 0}, {position, position},
-        4 * pi * brightness(radiance));
+    add({{stored(position), 0, 0, stored(radiance), kernel::point_emitter}, beam, 0, std::nullopt},
+        {position, position}, 4 * pi * brightness(radiance));
     classic_.push_back({stored(position), stored(lamp.color), lamp.light, 0, false, 0, beam.z, beam.cos_edge,
                         beam.sharpness});
   }
@@ -61,6 +59,7 @@ class LampList {
     if (patch.center && is_classic())
       add_center(*patch.center, patch.look, is_sphere ? radius * 1.001 + 2 * margin : 0);
     lights_.need_finding |= !is_sphere || glm::length(bounds.center()) < radius;
+    if (patch.form == kernel::unbounded_emitter) lamps_.unbounded_materials.push_back(patch.look.material);
     if (patch.form == kernel::unbounded_emitter || is_classic()) return;
 
     const Placement& axes = patch.placement;
@@ -69,20 +68,21 @@ class LampList {
     add({{stored(axes[3]), static_cast<float>(radius), static_cast<float>(margin), stored(radiance),
           patch.form},
          {stored(axes[0]), stored(axes[1]), stored(axes[2]), static_cast<float>(patch.top_radius), 0, 0, 0},
-         is_sphere ? 0 : patch.look.object},
+         is_sphere ? 0 : patch.look.object,
+         patch.look.material},
         is_sphere ? Bounds{axes[3] - radius, axes[3] + radius} : bounds, area * brightness(radiance));
     if (!material(patch.look).hidden && !scene_.image.samples)
-      spots_.push_back({bounds.center(), static_cast<float>(radius), static_cast<float>(area / 4),
-                        static_cast<float>(brightness(radiance))});
+      lamps_.spots.push_back({bounds.center(), static_cast<float>(radius), static_cast<float>(area / 4),
+                              static_cast<float>(brightness(radiance))});
     if (is_sphere) return;
     areas_.resize(scene_.object_count + 1);
     areas_[patch.look.object] += static_cast<float>(area);
   }
 
-  std::vector<LampSpot> finish(const TableStore& store) {
+  Lamps finish(const TableStore& store) {
     kernel::Lights& lights = lights_;
     Storage& storage = store.storage;
-    lights.has_unfindable = !suns_.empty() || !scene_.point_lamps.empty();
+
     lights.suns = storage.keep_list(std::move(suns_));
     if (is_classic()) {
       lights.classic = storage.keep_list(std::move(classic_));
@@ -99,7 +99,11 @@ class LampList {
     });
     storage.fill(lights.areas, areas_.size(),
                  [&](std::size_t object) { return kernel::NumberRow<float>{areas_[object]}; });
-    return std::move(spots_);
+    if (scene_.image.shading == Shading::path) {
+      for (const std::uint32_t index : order)
+        lamps_.pieces.push_back(piece_of(emitters_[index], bounds_[index]));
+    }
+    return std::move(lamps_);
   }
 
  private:
@@ -107,7 +111,19 @@ class LampList {
     kernel::EmitterRow<float> row;
     kernel::EmitterShapeRow<float> shape;
     std::uint32_t object;  ///< zero if it needs no area
+    std::optional<std::uint32_t> material;
   };
+
+  static LampPiece piece_of(const Emitter& emitter, const LightBounds& bounds) {
+    const float radius = emitter.row.radius;
+    return {(bounds.low + bounds.high) / 2.0F,
+            radius,
+            emitter.object != 0 ? emitter.shape.lamp_area : static_cast<float>(4 * pi * radius * radius),
+            bounds.power * std::min((1 - bounds.cos_edge) / 2, 1.0F),
+            emitter.material,
+            bounds.beam,
+            bounds.cos_edge};
+  }
 
   bool is_classic() const { return scene_.image.shading == Shading::classic; }
   const Material& material(const Look& look) const { return scene_.materials[look.material]; }
@@ -131,14 +147,13 @@ class LampList {
   std::vector<kernel::ClassicLamp> classic_;
   std::vector<Emitter> emitters_;
   std::vector<LightBounds> bounds_;
-  std::vector<LampSpot> spots_;
+  Lamps lamps_;
   std::vector<float> areas_;
 };
 
 }  // namespace
 
-std::vector<LampSpot> compile_lamps(const Scene& scene, const World& world, const TableStore& store,
-                                    kernel::Lights& lights) {
+Lamps compile_lamps(const Scene& scene, const World& world, const TableStore& store, kernel::Lights& lights) {
   LampList list(scene, lights);
   for (const Sun& sun : scene.suns) list.add_sun(sun);
   for (const PointLamp& lamp : scene.point_lamps) list.add_point(lamp, world.top.contents.space);

@@ -12,14 +12,32 @@ struct LampSpot {
   float radius, area, radiance;
 };
 
-kernel::SkyData compile_sky(const Scene& scene, const TableStore& store);
+/// An emitter, as photons need to know it.
+struct LampPiece {
+  glm::vec3 center;
+  float radius;
+  float lamp_area;  ///< of the whole lamp
+  double power;
+  std::optional<std::uint32_t> material;  ///< none for a point
+  glm::vec3 beam;
+  float cos_edge;  ///< below -1 unless it is a spot
+};
 
-/// Suns and lamps. Lists the lamps' pieces if sampling is adaptive.
-std::vector<LampSpot> compile_lamps(const Scene& scene, const World& world, const TableStore& store,
-                                    kernel::Lights& lights);
+struct Lamps {
+  std::vector<LampSpot> spots;    ///< only if sampling is adaptive
+  std::vector<LampPiece> pieces;  ///< only in `path`; by the emitters' rows
+  std::vector<std::uint32_t> unbounded_materials;
+};
 
-void compile_casters(const Scene& scene, const Space& space, Storage& storage, kernel::Lights& lights);
-void compile_halos(const Scene& scene, const World& world, float most_radiance, Storage& storage,
-                   kernel::Lights& lights);
+struct CompiledSky {
+  kernel::SkyData data;
+  /// Of the part of a map that is above its ceiling: its mean direction, by power, or none if it is slight.
+  std::optional<glm::vec3> glare;
+};
+
+CompiledSky compile_sky(const Scene& scene, const TableStore& store);
+
+/// Suns and lamps.
+Lamps compile_lamps(const Scene& scene, const World& world, const TableStore& store, kernel::Lights& lights);
 
 }  // namespace raytrace

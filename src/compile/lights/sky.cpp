@@ -1,6 +1,7 @@
 // The sky, and the chances by which its map is sampled.
 #include <bit>
 #include <glm/gtc/constants.hpp>
+#include <glm/trigonometric.hpp>
 #include <numeric>
 
 #include "compile/tables/pixels.hpp"
@@ -67,11 +68,47 @@ kernel::SkyMap compile_map(const Bitmap& bitmap, Storage& storage) {
           columns};
 }
 
+/// A map's sun and lamps are what is many times as bright as its mean.
+struct Glare {
+  float ceiling;
+  glm::dvec3 heading;  ///< in the map's own axes
+  bool matters;
+};
+
+Glare glare_of(const kernel::SkyMap& map) {
+  constexpr double contrast = 8;
+  constexpr double pi = glm::pi<double>();
+  const auto for_each_texel = [&](const auto& visit) {
+    for (int y = 0; y < map.height; ++y) {
+      const double polar = pi * (y + 0.5) / map.height;
+      const double girth = std::sin(polar);
+      for (std::size_t x = 0, at = static_cast<std::size_t>(y) * map.width;
+           x < static_cast<std::size_t>(map.width); ++x, ++at)
+        visit(std::max({map.planes[0][at], map.planes[1][at], map.planes[2][at]}), girth, polar, x);
+    }
+  };
+  double total = 0;
+  for_each_texel(
+      [&](float radiance, double girth, double /*polar*/, std::size_t /*x*/) { total += radiance * girth; });
+  const double ceiling = contrast * total / (2 / pi * map.width * map.height);
+  double excess = 0;
+  glm::dvec3 heading(0, 1e-30, 0);
+  for_each_texel([&](float radiance, double girth, double polar, std::size_t x) {
+    if (radiance <= ceiling) return;
+    const double around = 2 * pi * (static_cast<double>(x) + 0.5) / map.width;
+    excess += (radiance - ceiling) * girth;
+    heading += glm::dvec3(-std::sin(around) * girth, std::cos(polar), std::cos(around) * girth) *
+               ((radiance - ceiling) * girth);
+  });
+  return {static_cast<float>(ceiling), glm::normalize(heading), excess > total / 50};
+}
+
 }  // namespace
 
-kernel::SkyData compile_sky(const Scene& scene, const TableStore& store) {
+CompiledSky compile_sky(const Scene& scene, const TableStore& store) {
   const Sky sky = scene.sky.value_or(Sky{});
-  kernel::SkyData data;
+  CompiledSky compiled;
+  kernel::SkyData& data = compiled.data;
   data.shines = sky.zenith + sky.horizon + sky.nadir != Color(0);
   data.graded = sky.zenith != sky.horizon || sky.nadir != sky.horizon;
   data.up = stored(sky.up);
@@ -83,9 +120,20 @@ kernel::SkyData compile_sky(const Scene& scene, const TableStore& store) {
                            [&](const TableStore& own) { return compile_map(*sky.map, own.storage); });
     data.map.turn = static_cast<float>(glm::fract(sky.rotation / 360));
   }
+  if (sky.map && scene.image.shading == Shading::path) {
+    const Glare glare = store.reuse([&](CacheKey& key) { key.add_source(sky.map); },
+                                    [&](const TableStore& /*own*/) { return glare_of(data.map); });
+    const double turn = glm::radians(sky.rotation);
+    const glm::dvec3& own = glare.heading;
+    if (glare.matters) {
+      compiled.glare = glm::vec3(own.x * std::cos(turn) + own.z * std::sin(turn), own.y,
+                                 own.z * std::cos(turn) - own.x * std::sin(turn));
+      data.ceiling = glare.ceiling * std::max({sky.horizon.r, sky.horizon.g, sky.horizon.b});
+    }
+  }
   data.has_backdrop = scene.backdrop.has_value();
   data.backdrop = stored(scene.backdrop.value_or(Color(0)));
-  return data;
+  return compiled;
 }
 
 }  // namespace raytrace

@@ -1,6 +1,9 @@
 #include "grounds.hpp"
 
 #include <algorithm>
+#include <array>
+
+#include "anchor.hpp"
 
 namespace raytrace {
 namespace {
@@ -16,43 +19,35 @@ glm::dvec2 texture_scale(const Scene& scene, const Look& look) {
   return texture == no_texture ? glm::vec2(1) : scene.textures[texture].scale;
 }
 
-/// A textured sphere is ground if the scene's small shapes stand on it, and it dwarfs them all together. The
-/// camera has no say, so the texture stays put as it moves.
-class GroundTextures {
- public:
-  static constexpr double least_ratio = 200;
+/// The middle and the size of the scene's typical shape, which a few that stray or move do not change.
+Landmarks::Ball typical_shape(const Scene& scene) {
+  std::array<std::vector<double>, 4> values;
+  Extents(scene).for_each([&](const Extent& extent) {
+    if (extent.is_lamp) return;
+    for (int axis = 0; axis < 3; ++axis) values[axis].push_back(extent.center[axis]);
+    values[3].push_back(extent.outer_radius());
+  });
+  // The largest is the ground itself. With nothing on it, the origin stands in.
+  if (values[3].size() < 2) return {glm::dvec3(0), 1};
+  const auto largest = std::ranges::max_element(values[3]) - values[3].begin();
+  const auto median = [&](std::vector<double>& some) {
+    some.erase(some.begin() + largest);
+    const auto middle = some.begin() + (std::ssize(some) - 1) / 2;
+    std::ranges::nth_element(some, middle);
+    return *middle;
+  };
+  return {{median(values[0]), median(values[1]), median(values[2])}, median(values[3])};
+}
 
-  explicit GroundTextures(const Scene& scene) : scene_(scene) {}
-
-  std::optional<Plane> tangent_plane(const Sphere& sphere) {
-    if (!scene_.materials[sphere.look.material].is_textured() || tried_ == most_spheres) return std::nullopt;
-    if (!extents_) {
-      extents_.emplace(scene_);
-      extents_->for_each(
-          [&](const Extent& extent) { smallest_ = std::min(smallest_, extent.outer_radius()); });
-    }
-    if (sphere.radius < least_ratio * smallest_) return std::nullopt;
-    ++tried_;
-    Bounds rest;
-    extents_->for_each([&](const Extent& extent) {
-      if (!extent.is_lamp && extent.outer_radius() < sphere.radius / 2) rest.add(extent.bounds());
-    });
-    const double size = glm::length(rest.half());
-    const glm::dvec3 out = rest.center() - sphere.center;
-    if (rest.empty() || sphere.radius < least_ratio * size ||
-        std::abs(glm::length(out) - sphere.radius) > sphere.radius / least_ratio * 2)
-      return std::nullopt;
-    const glm::dvec3 up = glm::round(glm::normalize(out) * 4.0);  // shapes may move without turning it
-    const ViewAxes axes(-up, std::abs(up.y) > 2 ? glm::dvec3(0, 0, -1) : glm::dvec3(0, 1, 0));
-    return Plane{glm::dvec3(0), -axes.forward, axes.right, axes.up, sphere.look};
-  }
-
- private:
-  const Scene& scene_;
-  std::optional<Extents> extents_;
-  double smallest_ = std::numeric_limits<double>::infinity();
-  std::size_t tried_ = 0;
-};
+/// A sphere's texture lies flat if small shapes stand on top of it. Where the camera is has no say, so the
+/// texture stays put as it moves.
+std::optional<Plane> tangent_plane(const Sphere& sphere, const Landmarks::Ball& shape, const glm::dvec3& up) {
+  const glm::dvec3 top = sphere.center + up * sphere.radius;
+  if (sphere.radius < 100 * shape.radius || glm::distance(shape.center, top) > sphere.radius / 8)
+    return std::nullopt;
+  const ViewAxes axes(-up, std::abs(up.y) > 0.5 ? glm::dvec3(0, 0, -1) : glm::dvec3(0, 1, 0));
+  return Plane{glm::dvec3(0), up, axes.right, axes.up, sphere.look};
+}
 
 bool is_underfoot(const Sphere& sphere, const Space& space) {
   constexpr double least_radius = 16;
@@ -66,19 +61,22 @@ std::vector<Ground> take_grounds(Scene& scene, const Space& space) {
   std::vector<Ground> grounds;
   for (const Plane& plane : scene.planes)
     grounds.push_back({std::nullopt, plane, texture_scale(scene, plane.look)});
-  GroundTextures textures(scene);
+  std::optional<Landmarks::Ball> typical;
   std::vector<std::size_t> taken;
   BigVector<Sphere>& spheres = scene.world.spheres;
   for (std::size_t i = 0; i < spheres.size() && taken.size() < most_spheres; ++i) {
-    const std::optional<Plane> tangent =
-        scene.textures.empty() ? std::nullopt : textures.tangent_plane(spheres[i]);
+    std::optional<Plane> tangent;
+    if (!scene.textures.empty() && scene.materials[spheres[i].look.material].is_textured()) {
+      if (!typical) typical = typical_shape(scene);
+      tangent = tangent_plane(spheres[i], *typical, glm::normalize(scene.camera.up));
+    }
     if (!tangent && !is_underfoot(spheres[i], space)) continue;
     grounds.push_back({spheres[i], tangent.value_or(Plane{.u = glm::dvec3(0), .look = spheres[i].look}),
                        texture_scale(scene, spheres[i].look)});
     taken.push_back(i);
   }
-  for (auto i = taken.rbegin(); i != taken.rend(); ++i)
-    spheres.erase(spheres.begin() + static_cast<std::ptrdiff_t>(*i));
+  for (; !taken.empty(); taken.pop_back())
+    spheres.erase(spheres.begin() + static_cast<std::ptrdiff_t>(taken.back()));
   return grounds;
 }
 

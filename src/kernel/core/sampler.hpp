@@ -23,7 +23,7 @@ RAYTRACE_INLINE Int scramble(Int a, Int seed) {
 RAYTRACE_INLINE Float unit_float(Int bits) { return to_float(bits >> 8) * 0x1p-24F; }
 
 /// What a pair of random numbers is for. Each surface along a path has its own pairs.
-enum class Purpose { lens, light, bounce, choice, sky, gathering, scout, count };
+enum class Purpose { lens, light, bounce, choice, sky, gathering, texel, wavelength, collision, count };
 constexpr int purpose_bits = 4;
 static_assert(static_cast<int>(Purpose::count) <= 1 << purpose_bits);
 
@@ -73,8 +73,8 @@ class Draws {
   RAYTRACE_INLINE Point2 bounce() { return drawn(bounce_, Purpose::bounce); }
   RAYTRACE_INLINE Float lamp_choice() { return drawn(choice_, Purpose::choice).x; }
   RAYTRACE_INLINE Float roulette() { return drawn(choice_, Purpose::choice).y; }
-  RAYTRACE_INLINE Point2 sky() const { return sampler_.pair(Purpose::sky, step_); }
-  RAYTRACE_INLINE Point2 scout() const { return sampler_.pair(Purpose::scout, step_); }
+  /// For a purpose that is asked once.
+  RAYTRACE_INLINE Point2 pair(Purpose purpose) const { return sampler_.pair(purpose, step_); }
 
   /// One of `parts` points, a power of two, that are together as well spread as if the pixel had that many
   /// more samples.

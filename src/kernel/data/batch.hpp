@@ -3,14 +3,23 @@
 
 #include <cstdint>
 
+#include "photons.hpp"
 #include "raytrace/base/channel.hpp"
 
 namespace raytrace::kernel {
 
-enum class Integrator : std::int32_t { recursive, path, classic, guides };
+enum class Integrator : std::int32_t {
+  recursive,
+  path,
+  classic,
+  guides,
+  survey,  ///< lists the bricks of the photon map that the camera sees
+  photons
+};
 
 /// The most samples that a batch may ask of a pixel.
 constexpr int max_batch_samples = 256;
+constexpr int max_batch_photons = 2048;
 
 /// Samples `first_sample` to `first_sample + samples - 1` of some pixels.
 struct Batch {
@@ -26,6 +35,10 @@ struct Batch {
   /// For each wanted channel, room for the means of `pixel_count × groups` runs, and `max_lanes` more.
   float* means[channel_count] = {};
   float* scratch = nullptr;  ///< `Kernel::scratch_size` floats
+
+  /// In place of pixels, for photons: at most `max_batch_photons` in all.
+  List<PhotonRun> runs;
+  Deposits* deposits = nullptr;  ///< for a survey and for photons
 
   /// Asked often; the batch is abandoned if it says so.
   bool (*should_stop)(const void* context) = nullptr;

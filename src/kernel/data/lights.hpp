@@ -62,8 +62,6 @@ struct SunData {
   Vec3<float> direction;
   Vec3<float> light;
   float cone;  ///< 1 - cos(half its angle)
-  /// Shows in reflections. A narrow sun would only be a speck of noise there.
-  bool is_wide = false;
 };
 
 /// An equirectangular picture, and a coarser grid of chances for sampling it.
@@ -81,6 +79,8 @@ struct SkyData {
   bool graded = false;
   Vec3<float> up{}, zenith{}, horizon{}, nadir{};
   SkyMap map;
+  /// The caustics of what is brighter than this come from photons.
+  float ceiling = __builtin_huge_valf();
   bool has_backdrop = false;
   Vec3<float> backdrop{};
 };
@@ -98,23 +98,6 @@ struct ClassicLamp {
   float sharpness = 1;
 };
 
-/// A ball around glass or a mirror that throws the light of lamps onto other surfaces.
-struct Caster {
-  Vec3<float> center;
-  float radius;
-};
-constexpr int max_casters = 12;
-/// A lamp that is found with no more radiance than this makes no speck.
-constexpr float harmless_radiance = 6;
-
-/// A sphere lamp as caustics see it.
-struct Halo {
-  Vec3<float> center;
-  float lamp_radius, radius;
-  Vec3<float> radiance;
-  std::int32_t object;
-};
-
 struct Lights {
   List<SunData> suns;
   SkyData sky;
@@ -127,17 +110,13 @@ struct Lights {
   bool has_spots = false;
   Table<NumberRow> areas;  ///< by object, of lamps that are sampled by their area
 
-  bool has_unfindable = false;  ///< there are suns or points, which no matte bounce can find
-  bool has_wide_sun = false;
-  bool textured = false;  ///< some lamp has a texture
+  bool has_sun_discs = false;   ///< some sun has a size
+  bool in_dense_media = false;  ///< some lamp may be inside a dense medium
+  bool textured = false;        ///< some lamp has a texture
   /// Some lamp is flat, infinite or encloses the view, so `recursive` also sends a ray that looks for lamps.
   bool need_finding = false;
   /// How many rays `recursive` sends to the sky from the surface that the camera sees.
   std::int32_t gathering_rays = 1;
-
-  float peak_radiance = 0;  ///< of the lamps and the sky's map
-  List<Caster> casters;
-  List<Halo> halos;
 
   List<ClassicLamp> classic;
 };

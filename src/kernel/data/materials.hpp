@@ -20,11 +20,33 @@ struct BaseRow {
 /// The table is left empty if no material `needs` it, and all values then count as zero.
 template <class F>
 struct FinishRow {
-  F roughness, metal, coat, coat_roughness;
+  F roughness, metal, coat, coat_roughness, translucent;
 
-  static FinishRow of(const auto& m) { return {m.roughness, m.metal, m.coat, m.coat_roughness}; }
-  static bool needs(const auto& m) { return m.roughness > 0 || m.metal > 0 || m.coat > 0; }
+  static FinishRow of(const auto& m) {
+    return {m.roughness, m.metal, m.coat, m.coat_roughness, m.translucent};
+  }
+  static bool needs(const auto& m) {
+    return m.roughness > 0 || m.metal > 0 || m.coat > 0 || m.translucent > 0;
+  }
 };
+
+/// What a glass solid is filled with.
+template <class F>
+struct MediumRow {
+  F density;  ///< collisions for each unit of distance
+  Vec3<F> color;
+  F anisotropy;
+};
+
+/// One wavelength. Those in the list are equally likely, and average to white.
+struct Wavelength {
+  Vec3<float> color;
+  float shift;  ///< 1 / wavelength², less that at 587.6 nm, in micrometres
+};
+
+// The table of `facet_albedo` is a layer for mirrors, and then if needed those for glass.
+constexpr int albedo_cosines = 32, albedo_roughnesses = 16, albedo_etas = 16;
+constexpr int albedo_layer_size = albedo_cosines * albedo_roughnesses;
 
 /// Indices into the textures; negative for none.
 template <class F>
@@ -33,10 +55,14 @@ struct TextureSlotRow {
   F place_scale;  ///< of solid patterns
 };
 
-enum MaterialFlag : std::int32_t { hidden_lamp = 1, shadow_catcher = 2 };
-
-/// Anything with gloss, glass or a texture is intricate.
-enum MaterialSort : std::int32_t { plain_matte, plain_lamp, intricate_material };
+enum MaterialFlag : std::int32_t {
+  hidden_lamp = 1,
+  shadow_catcher = 2,
+  photon_lamp = 4,  ///< its caustics come from photons, and paths leave them out
+  /// Light in it scatters so soon that its direction on entering hardly matters. A path that has scattered
+  /// there leaves as from a matte surface, where lights can be sampled.
+  dense_medium = 8,
+};
 
 enum class Pattern : std::int32_t { checker, grid, noise, marble, image };
 
@@ -61,14 +87,21 @@ struct Materials {
   Table<BaseRow> bases;
   Table<FinishRow> finishes;
   Table<IntegerRow> flags;
-  Table<IntegerRow> sorts;  ///< a `MaterialSort`; empty if none is intricate
+  Table<IntegerRow> intricate;  ///< 1 for anything but plain matte and plain lamps
   Table<TextureSlotRow> texture_slots;
   const TextureData* textures = nullptr;
 
+  const float* facet_albedos = nullptr;  ///< only if something is rough
+  bool has_rough_glass = false;
+  bool has_dense_media = false;
+
   // Only with glass:
   Table<NumberRow> iors;
-  Table<VectorRow> absorptions;  ///< for each unit of distance
-  Table<IntegerRow> of_object;   ///< the material of each glass solid, by object
+  Table<VectorRow> extinctions;  ///< by absorption and collisions, for each unit of distance
+  Table<MediumRow> media;
+  Table<NumberRow> dispersions;  ///< the index grows by this × `Wavelength::shift`
+  List<Wavelength> spectrum;
+  Table<IntegerRow> of_object;  ///< the material of each glass solid, by object
 };
 
 }  // namespace raytrace::kernel

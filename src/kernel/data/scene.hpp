@@ -4,6 +4,7 @@
 #include "geometry.hpp"
 #include "lights.hpp"
 #include "materials.hpp"
+#include "photons.hpp"
 
 namespace raytrace::kernel {
 
@@ -34,10 +35,13 @@ struct SceneData {
   Geometry geometry;
   Materials materials;
   Lights lights;
+  PhotonSources photons;
+  PhotonMap photon_map;
   CameraData camera;
   std::int32_t depth = 0;
   /// A branch with a weight below this goes on by chance, at this weight.
   float least_weight = 0;
+  bool has_glints = false;  ///< a sun with a size may show in something smooth
 };
 
 }  // namespace raytrace::kernel

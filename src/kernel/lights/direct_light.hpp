@@ -3,6 +3,7 @@
 
 #include "emitters.hpp"
 #include "light_tree.hpp"
+#include "shading_point.hpp"
 #include "shadow.hpp"
 #include "sky.hpp"
 #include "sun.hpp"
@@ -10,69 +11,16 @@
 namespace raytrace::RAYTRACE_ISA {
 
 enum class Lighting {
-  bouncing,   ///< `path`: the matte lobe's bounce finds the sky, and lamps behind glass
+  bouncing,   ///< `path`: the matte lobe's bounce finds the sky, and no shadow ray is bent
   gathering,  ///< `recursive`: one more ray looks for them, straight through glass
   shadowed,   ///< for a shadow catcher: light that is sampled, less its shadows
   open,       ///< the same light as if nothing were in the way
 };
 
-/// A packet of points that light falls on.
-struct ShadingPoint {
-  Surface surface;
-  Bsdf bsdf;
-  const Media* media;
-  Draws draws;
-  Vec origin;  ///< of rays toward the light
-  Mask matte, glossy;
-  /// Seen from a matte or rough surface, a sharp glint of a sun or a point would be a speck of noise that no
-  /// number of samples removes. So these lanes blur such glints (Kaplanyan and Dachsbacher 2013).
-  Mask softened;
-  Float total_importance;  ///< see `picked_inverse_pdf`
-  Vec light;               ///< what the matte and rough lobes send toward the viewer
-
-  /// Follows the setting of `surface`, `lobes`, `media` and `draws`.
-  RAYTRACE_INLINE void open(Mask mask, Mask soften) {
-    softened = soften & (bsdf.coat + bsdf.glass + bsdf.mirror + bsdf.metal > 0) & ~bsdf.boundary.buried;
-    origin = surface.in_front() + surface.bulge;
-    matte = mask & (largest(bsdf.matte) > 0);
-    glossy = mask & (bsdf.rough | bsdf.rough_coat | softened);
-    total_importance = 0;
-    light = grey(0);
-  }
-  RAYTRACE_INLINE Mask lit() const { return matte | glossy; }
-
-  /// Pi × cosine × the rough lobes' value toward a light, each by its MIS weight.
-  RAYTRACE_OUTLINE Vec highlight(const LightSample& sample) const {
-    const Mask blurred = softened & equal(sample.inverse_pdf, 0);
-    const Float inverse_pdf = keep(~blurred, max(sample.inverse_pdf, sample.glint_inverse_pdf));
-    const Float least = keep(blurred, Float(0.35F));
-    Bsdf soft = bsdf;
-    soft.roughness = max(soft.roughness, least);
-    soft.coat_roughness = max(soft.coat_roughness, least);
-    soft.rough |= blurred;
-    soft.rough_coat |= blurred;
-    const auto weighed = [&](const BsdfValue& lobe) {
-      return lobe.value * (pi * light_mis_weight(inverse_pdf, lobe.pdf));
-    };
-    return weighed(soft.evaluate(Lobe::specular, sample.direction)) +
-           weighed(soft.evaluate(Lobe::coat, sample.direction));
-  }
-
-  /// All lights use one point. Flipping its bits keeps it stratified, and keeps their noise from adding up.
-  RAYTRACE_INLINE Point2 random_for(int light_number) {
-    const Point2 point = draws.light();
-    if (light_number == 0) return point;
-    const auto flipped = [light_number](Float x, std::uint32_t golden) {
-      return unit_float(to_int(x * 0x1p24F) << 8 ^ static_cast<std::uint32_t>(light_number) * golden);
-    };
-    return {flipped(point.x, 0xC13FA9A9), flipped(point.y, 0x91E10DA5)};
-  }
-};
-
 template <Lighting lighting>
 class DirectLight {
  public:
-  /// Fills each point's `light`. Returns the number of rays that it cast.
+  /// Adds to each point's `light`. Returns the number of rays that it cast.
   RAYTRACE_OUTLINE static int shine(const SceneData& scene, Span<ShadingPoint> points) {
     DirectLight direct(scene, points);
     if (direct.size_ > 0) direct.add_all();
@@ -106,7 +54,7 @@ class DirectLight {
       add(shares_lamps(), [&](ShadingPoint& at) { return sample_lamp(at, turn); });
     if (has_map(lights.sky))
       add(shares_sky, [&](ShadingPoint& at) {
-        return SkyLight{lights.sky}.sample(at.origin, [&] { return at.draws.sky(); });
+        return SkyLight{lights.sky}.sample(at.origin, [&] { return at.draws.pair(Purpose::sky); });
       });
 
     const bool sky_is_left = lights.sky.shines && (shares_sky || !has_map(lights.sky));
@@ -118,9 +66,8 @@ class DirectLight {
   RAYTRACE_INLINE LightSample sample_lamp(ShadingPoint& at, int turn) const {
     const Lights& lights = scene_.lights;
     const bool picks = lights.tree != nullptr;
-    const Pick pick =
-        picks ? pick_emitter(lights, at.origin, at.surface.shading, at.draws.lamp_choice(), at.lit())
-              : Pick{turn, 1, 0};
+    const Pick pick = picks ? pick_emitter(lights, at.origin, at.normal, at.draws.lamp_choice(), at.lit())
+                            : Pick{turn, 1, 0};
     at.total_importance = pick.total_importance;
     const Mask mask = at.lit() & (pick.chance > 0);
     const auto emitter =
@@ -148,31 +95,27 @@ class DirectLight {
     struct {
       Vec matte, glossy;
       Float limit;
-      Mask unfindable;
     } open[wave_packets];
     const int size = size_;
     for (int i = 0; i < size; ++i) {
       ShadingPoint& at = *points_[i];
       const LightSample sample = sample_at(at);
-      const Float cosine = dot(at.surface.shading, sample.direction);
-      const Float share =
-          shared_with_matte ? cosine * light_mis_weight(sample.inverse_pdf, cosine * (1 / pi)) : cosine;
-      aim(i, sample.direction, sample.limit, at.lit() & (cosine > 0) & (largest(sample.light) > 0));
-      open[i].matte = sample.light * at.bsdf.matte * share;
-      if (any(at.glossy)) open[i].glossy = sample.light * at.highlight(sample);
+      const Float pdf = at.diffuse_pdf(sample.direction);
+      const Float share = shared_with_matte ? pdf * light_mis_weight(sample.inverse_pdf, pdf) : pdf;
+      aim(i, sample.direction, sample.limit, at.lit() & (pdf > 0) & (largest(sample.light) > 0));
+      open[i].matte = sample.light * at.albedo * (share * pi);
+      if (any(at.glossy()))
+        open[i].glossy = sample.light * at.highlight(at.bsdf, sample.direction, sample.inverse_pdf);
       open[i].limit = sample.limit;
-      open[i].unfindable = equal(sample.inverse_pdf, 0);
     }
     cast_shadow_rays();
     for (int i = 0; i < size; ++i) {
       ShadingPoint& at = *points_[i];
-      // Where a bounce can find the light through glass, a straight ray would count it twice.
-      const Mask through_glass = lighting == Lighting::bouncing ? open[i].unfindable : all_lanes();
-      const Shadow shadow = shadow_of(scene_, probes_[i], open[i].limit, *at.media, masks_[i], through_glass);
+      const Shadow shadow =
+          shadow_of(scene_, probes_[i], open[i].limit, *at.media, masks_[i], lighting == Lighting::bouncing);
       at.light += keep(masks_[i], open[i].matte * shadow.filter);
-      if (any(at.glossy))
-        at.light +=
-            keep(masks_[i] & at.glossy & (shadow.clear | open[i].unfindable), open[i].glossy * shadow.filter);
+      // A glossy bounce finds the light through glass by its true way.
+      if (any(at.glossy())) at.light += keep(masks_[i] & ~shadow.bent, open[i].glossy * shadow.filter);
     }
   }
 
@@ -182,9 +125,9 @@ class DirectLight {
     Float pdfs[wave_packets];
     for (int i = 0; i < size_; ++i) {
       const ShadingPoint& at = *points_[i];
-      const BsdfSample bounce = diffuse_sample(grey(1), at.surface.shading, at.draws.gathering(part, parts));
-      aim(i, bounce.direction, endless, at.matte);
-      pdfs[i] = bounce.pdf;
+      const Vec direction = at.diffuse_direction(at.draws.gathering(part, parts));
+      aim(i, direction, endless, at.diffuse);
+      pdfs[i] = at.diffuse_pdf(direction);
     }
     if (shares_lamps()) {
       intersect<Find::nearest>(scene_.geometry, {probes_, size_});
@@ -196,20 +139,20 @@ class DirectLight {
       const Vec& direction = probes_[i].ray.direction;
       Vec radiance = sky_radiance(sky, direction);
       if (has_map(sky))
-        radiance =
-            radiance * (1 - light_mis_weight(SkyLight{sky}.inverse_pdf({probes_[i].ray, at.matte}), pdfs[i]));
-      radiance =
-          shares_lamps()
-              ? lamp_or_sky(at, probes_[i], pdfs[i], radiance)
-              : radiance * shadow_of(scene_, probes_[i], endless, *at.media, at.matte, all_lanes()).filter;
-      at.light += keep(at.matte, at.bsdf.matte * radiance * (1 / static_cast<float>(parts)));
+        radiance = radiance *
+                   (1 - light_mis_weight(SkyLight{sky}.inverse_pdf({probes_[i].ray, at.diffuse}), pdfs[i]));
+      radiance = shares_lamps()
+                     ? lamp_or_sky(at, probes_[i], pdfs[i], radiance)
+                     : radiance * shadow_of(scene_, probes_[i], endless, *at.media, at.diffuse, false).filter;
+      at.light += keep(at.diffuse, at.albedo * radiance * (1 / static_cast<float>(parts)));
     }
   }
 
   RAYTRACE_OUTLINE Vec lamp_or_sky(const ShadingPoint& at, const Probe& probe, Float pdf,
                                    Vec radiance) const {
-    const Sight sight = look_through_glass(scene_, probe.ray, probe.hit, endless, *at.media, at.matte);
-    const Mask met = at.matte & sight.hit.found();
+    const Sight sight =
+        look_through_glass(scene_, probe.ray, probe.hit, endless, *at.media, at.diffuse, false);
+    const Mask met = at.diffuse & sight.hit.found();
     if (any(met)) {
       const auto [surface, material] = encounter(scene_, sight.ray, sight.hit, sight.layers_passed, 0, met);
       const Mask lamps = met & material.is_lamp();

@@ -177,24 +177,19 @@ struct LampLight {
     const auto shape = fetch(scene.lights.emitter_shapes, row, lanes);
     const Mask spheres = equal(emitter.form, static_cast<int>(sphere_emitter));
     const Mask points = equal(emitter.form, static_cast<int>(point_emitter));
-    auto [point, area] = on_surface(emitter, shape, draw.place, lanes);
-    const Vec out = cone_direction(draw.place, 2);
-    point = select(spheres | points, mul_add(out, emitter.radius, emitter.position), point);
-    area = select(spheres, out * (4 * pi * square(emitter.radius)),
-                  area * select(draw.heading.x < 0.5F, 2, Float(-2)));
-    const Point2 heading{select(spheres, draw.heading.x, fraction(2 * draw.heading.x)), draw.heading.y};
-    const Vec normal = normalize(area);
-    const Vec start = mul_add(normal, emitter.margin, point);
+    auto [point, area] = on_surface(emitter, shape, draw.random, lanes);
+    const Vec out = basis_around(draw.aim).combine(cosine_direction(draw.random));
+    const Float facing_area = select(spheres, pi * square(emitter.radius), dot(area, draw.aim));
+    const Vec normal = select(spheres, out, normalize(area) * copy_sign(1, facing_area));
+    point = select(spheres, mul_add(out, emitter.radius, emitter.position), point);
+    const Vec start = select(points, emitter.position, mul_add(normal, emitter.margin, point));
     Vec radiance = emitter.radiance;
     if (scene.lights.textured)
       radiance = radiance_found(scene, {start, -normal}, 0, radiance, lanes & ~points);
-
-    const Float cone = min(1 - shape.cos_edge, 2);
-    const Vec in_beam = cone_direction(draw.heading, cone);
-    const Float beam_power = 2 * pi * cone * spot_strength(in_beam.z, shape.cos_edge, shape.sharpness);
-    return {{select(points, point, start), basis_around(select(points, shape.z, normal))
-                                               .combine(select(points, in_beam, cosine_direction(heading)))},
-            radiance * select(points, beam_power, length(area))};
+    const Float strength =
+        select(points, spot_strength(dot(draw.aim, shape.z), shape.cos_edge, shape.sharpness),
+               abs(facing_area) * (1 / pi));
+    return {{start, draw.aim}, radiance * (strength * draw.measure)};
   }
 };
 static_assert(Light<LampLight>);

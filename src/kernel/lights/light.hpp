@@ -14,7 +14,6 @@ struct LightSample {
   /// Weighs this sample against a bounce that finds the same light; zero if none can. Any value is unbiased
   /// if both agree on it, so the chance of picking a lamp is only estimated.
   Float inverse_pdf;
-  float glint_inverse_pdf = 0;  ///< the same for a wide sun, which only glossy bounces find
 };
 
 /// The inverse pdf of a light that only bounces find.
@@ -38,11 +37,12 @@ struct Emission {
   Vec power;  ///< flux / (pi × pdf): per unit of area, what a white surface would show
 };
 
-/// The random numbers of an emission, and the ball that a distant light's rays are aimed at.
+/// Whoever asks for an emission steers it.
 struct EmissionDraw {
-  Point2 place, heading;
-  Vec center;
-  Float radius;
+  Vec aim;        ///< for a lamp, the ray's direction; for a distant light, its offset across `axis`
+  Float measure;  ///< the solid angle or the area that it stands for
+  Point2 random;  ///< for the place on a lamp, or the direction from a distant light
+  Vec axis = {};  ///< about toward a distant light
 };
 
 /// `sample` takes its point as a function, since some lights need none.
@@ -53,12 +53,10 @@ concept Light = requires(const T light, Vec from, Point2 (*random)(), LightHit h
   { light.emit(draw) } -> std::same_as<Emission>;
 };
 
-/// A distant light's ray, which starts on a disk that touches the ball.
+/// A distant light's ray, by way of the offset. That turns with the direction, to stay across it.
 RAYTRACE_INLINE Emission emission_along(const LightSample& sample, const EmissionDraw& draw) {
-  const Point2 on_disk = in_disk(draw.place);
-  const Vec offset = basis_around(sample.direction).combine({on_disk.x, on_disk.y, 1});
-  return {{mul_add(offset, draw.radius, draw.center), -sample.direction},
-          sample.light * (pi * square(draw.radius))};
+  return {{reflect(draw.aim, normalize(draw.axis + sample.direction)), -sample.direction},
+          sample.light * draw.measure};
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

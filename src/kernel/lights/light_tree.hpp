@@ -8,13 +8,15 @@
 namespace raytrace::RAYTRACE_ISA {
 
 /// Zero only for a child that lies wholly below the surface's horizon, or is a spot that points away.
-RAYTRACE_INLINE Float importance(const float* node, const Vec& point, const Vec& normal, bool has_spots) {
+/// In fog the normal is zero, and a `lift` of 1 removes the horizon.
+RAYTRACE_INLINE Float importance(const float* node, const Vec& point, const Vec& normal, float lift,
+                                 bool has_spots) {
   const auto array = [node](LightNodeArray which) { return load(node + which * tree_width); };
   const Vec offset = Vec{array(center_x), array(center_y), array(center_z)} - point;
   const Float height =
       dot(offset, normal) + dot({array(reach_x), array(reach_y), array(reach_z)}, abs(normal));
   const Float nearness = 1 / sqrt(max(dot(offset, offset), array(nearest_squared)));
-  const Float weight = array(power) * clamp(height * nearness, 0, 1) * square(nearness);
+  const Float weight = array(power) * clamp(mul_add(height, nearness, lift), 0, 1) * square(nearness);
   if (!has_spots) return weight;
   return keep(-dot(offset, {array(beam_x), array(beam_y), array(beam_z)}) * nearness > array(beam_cos_edge),
               weight);
@@ -40,6 +42,7 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
   store(random, randoms);
   store(Float(1), chances);
 
+  const float lift = any(mask & (dot(normal, normal) > 0.5F)) ? 0 : 1;
   // Returns whether there is further to go.
   const auto descend = [&](int lane) {
     const float* node = lights.tree + static_cast<std::size_t>(at[lane]) * light_array_count * tree_width;
@@ -47,7 +50,7 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
     float sums[tree_width];
     Float total = 0;
     for (int child = 0; child < tree_width; child += lane_count) {
-      const Float weight = importance(node + child, points[lane], normals[lane], lights.has_spots);
+      const Float weight = importance(node + child, points[lane], normals[lane], lift, lights.has_spots);
       const Float running = child == 0 ? running_sum(weight) : running_sum(weight) + total;
       store(weight, weights + child);
       store(running, sums + child);

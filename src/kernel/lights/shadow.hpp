@@ -1,4 +1,4 @@
-// Shadow rays, which go straight through glass.
+// Shadow rays. They pass glass that bends nothing, and in `recursive` go straight through the rest too.
 #pragma once
 
 #include "kernel/materials/bsdf.hpp"
@@ -14,18 +14,19 @@ struct Sight {
   Ray ray;     ///< the last stretch, which `hit` is on
   Hit hit;
   Int layers_passed;  ///< see `surface_at`
+  Mask bent;          ///< it has crossed a face that would have bent or blurred a true ray
 };
 
-/// `hit` is the ray's nearest.
+/// `hit` is the ray's nearest. If it `must_be_true`, a ray ends where it would be bent.
 RAYTRACE_OUTLINE Sight look_through_glass(const SceneData& scene, const Ray& ray, Hit hit, Float limit,
-                                          Media media, Mask going) {
+                                          Media media, Mask going, bool must_be_true) {
   const Materials& materials = scene.materials;
-  Sight sight{grey(1), ray, hit, 0};
+  Sight sight{grey(1), ray, hit, 0, no_lanes()};
   for (int crossed = 0; crossed < max_crossings && any(going); ++crossed) {
     if (crossed > 0) hit = hit_of(scene.geometry, sight.ray, limit, going);
     sight.hit = select(going, hit, sight.hit);
-    if (materials.absorptions.size > 0)
-      sight.filter = sight.filter * unabsorbed(materials, media, max(hit.distance, 0), going);
+    if (materials.extinctions.size > 0)
+      sight.filter = sight.filter * transmittance(materials, media, max(hit.distance, 0), going);
     going &= hit.found();
     if (materials.iors.size == 0 || none(going)) break;
 
@@ -33,6 +34,9 @@ RAYTRACE_OUTLINE Sight look_through_glass(const SceneData& scene, const Ray& ray
     going &= material.is_glass();
     if (none(going)) break;
     const Boundary boundary = boundary_at(scene, surface, media, going);
+    sight.bent |=
+        going & (boundary.bends() | (boundary.pane & (material.finish.roughness >= least_roughness)));
+    if (must_be_true) going &= ~sight.bent;
     const Float from_thinner = min(boundary.eta, 1 / boundary.eta);
     const Float passing = material.base.transparent * (1 - fresnel(abs(dot(ray.direction, surface.shading)),
                                                                    from_thinner, boundary.pane));
@@ -54,28 +58,28 @@ RAYTRACE_OUTLINE Mask on_glass(const SceneData& scene, const Hit& hit, Mask mask
 
 struct Shadow {
   Vec filter;  ///< the share of the light that arrives
-  Mask clear;  ///< nothing at all is in the way
+  Mask bent;   ///< see `Sight`
 };
 
-/// What a probe that looked for any hit before `limit` says of the light. Glass blocks the lanes outside
-/// `through_glass`.
+/// What a probe that looked for any hit before `limit` says of the light.
 RAYTRACE_INLINE Shadow shadow_of(const SceneData& scene, const Probe& probe, Float limit, const Media& media,
-                                 Mask mask, Mask through_glass) {
+                                 Mask mask, bool must_be_true) {
   const Materials& materials = scene.materials;
   const Ray& ray = probe.ray;
   const Hit& hit = probe.hit;
   const Mask clear = mask & ~hit.found();
-  Shadow shadow{grey(keep(clear, Float(1))), clear};
+  Shadow shadow{grey(keep(clear, Float(1))), no_lanes()};
   if (materials.iors.size == 0) return shadow;
-  if (materials.absorptions.size > 0)
-    shadow.filter = shadow.filter * unabsorbed(materials, media, max(limit, 0), clear);
+  if (materials.extinctions.size > 0)
+    shadow.filter = shadow.filter * transmittance(materials, media, max(limit, 0), clear);
 
   // Only a ray that was stopped by glass needs its crossings found in order.
-  Mask glass = through_glass & hit.found();
+  Mask glass = mask & hit.found();
   if (any(glass)) glass = on_glass(scene, hit, glass);
   if (any(glass)) {
-    const Sight sight =
-        look_through_glass(scene, ray, hit_of(scene.geometry, ray, limit, glass), limit, media, glass);
+    const Sight sight = look_through_glass(scene, ray, hit_of(scene.geometry, ray, limit, glass), limit,
+                                           media, glass, must_be_true);
+    shadow.bent = sight.bent;
     shadow.filter = select(glass & ~sight.hit.found(), sight.filter, shadow.filter);
   }
   return shadow;

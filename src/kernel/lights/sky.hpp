@@ -88,8 +88,11 @@ struct SkyLight {
   RAYTRACE_INLINE Float inverse_pdf(const LightHit& hit) const {
     return map_inverse_pdf(sky.map, hit.ray.direction);
   }
+  /// Only what is above the ceiling.
   RAYTRACE_INLINE Emission emit(const EmissionDraw& draw) const {
-    return emission_along(sample_map(sky, draw.heading), draw);
+    LightSample sample = sample_map(sky, draw.random);
+    sample.light = max(sample.light - grey(sky.ceiling * (1 / pi) * sample.inverse_pdf), grey(0));
+    return emission_along(sample, draw);
   }
 };
 static_assert(Light<SkyLight>);

@@ -2,14 +2,15 @@
 // path may follow several.
 #pragma once
 
+#include "facet_albedo.hpp"
 #include "kernel/surfaces/media.hpp"
 #include "material.hpp"
-#include "optics.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
 enum class Lobe {
   diffuse,
+  translucent,  ///< diffuse, on the far side
   coat,
   specular,      ///< mirror, metal, and what glass reflects
   transmission,  ///< what glass lets through
@@ -40,14 +41,15 @@ struct Bsdf {
   Vec color;
   Boundary boundary;
 
-  // Shares of the light; with `matte` as white, they add up to 1.
-  Vec matte;
+  // Shares of the light. If all is white and smooth, they add up to 1.
+  Vec matte, translucent;
   Float coat, glass, mirror, metal;
+  Float metal_gain;  ///< what light that meets several facets adds, for each part of the metal's colour
 
   Float roughness, coat_roughness;
   Mask rough, rough_coat;
 
-  /// Draws a direction from each lobe, the diffuse one only if asked. `choose(lobe, weight)` first returns
+  /// Draws a direction from each lobe, the diffuse ones only if asked. `choose(lobe, weight)` first returns
   /// the lanes that want it, and may change the weight; `take(lobe, sample, lanes)` then gets it.
   template <bool with_diffuse, class Choose, class Take>
   RAYTRACE_INLINE void sample(const Vec& weight, Point2 random, Choose choose, Take take) const {
@@ -58,6 +60,10 @@ struct Bsdf {
     if (with_diffuse) {
       offer(Lobe::diffuse, weight * matte,
             [&](const Vec& share) { return diffuse_sample(share, diffuse_normal, random); });
+      if (any(largest(translucent) > 0)) {
+        offer(Lobe::translucent, weight * translucent,
+              [&](const Vec& share) { return diffuse_sample(share, -diffuse_normal, random); });
+      }
     }
     if (any(coat > 0)) {
       offer(Lobe::coat, weight * coat, [&](const Vec& share) {
@@ -80,6 +86,10 @@ struct Bsdf {
         const Float pdf = max(dot(diffuse_normal, direction), 0) * (1 / pi);
         return {matte * pdf, pdf};
       }
+      case Lobe::translucent: {
+        const Float pdf = max(-dot(diffuse_normal, direction), 0) * (1 / pi);
+        return {translucent * pdf, pdf};
+      }
       case Lobe::coat:
         return reflection(direction, coat_roughness, rough_coat, [&](Float) { return grey(coat); });
       case Lobe::specular:
@@ -91,11 +101,54 @@ struct Bsdf {
 
   /// Of all the lobes together.
   RAYTRACE_INLINE Vec evaluate(const Vec& direction) const {
-    return evaluate(Lobe::diffuse, direction).value + evaluate(Lobe::coat, direction).value +
-           evaluate(Lobe::specular, direction).value + evaluate(Lobe::transmission, direction).value;
+    return evaluate(Lobe::diffuse, direction).value + evaluate(Lobe::translucent, direction).value +
+           evaluate(Lobe::coat, direction).value + evaluate(Lobe::specular, direction).value +
+           evaluate(Lobe::transmission, direction).value;
   }
 
   RAYTRACE_INLINE Float pdf(Lobe lobe, const Vec& direction) const { return evaluate(lobe, direction).pdf; }
+
+  /// Whether a lobe carries photons on.
+  RAYTRACE_INLINE Mask is_sharp(Lobe lobe) const {
+    if (lobe == Lobe::coat) return coat_roughness < sharp_coat_roughness;
+    if (lobe == Lobe::specular) return roughness < sharp_roughness;
+    return lobe == Lobe::transmission ? all_lanes() : no_lanes();
+  }
+
+  /// Whether a lobe spreads light, so that it has a value toward a light.
+  RAYTRACE_INLINE Mask spreads(Lobe lobe) const {
+    if (lobe == Lobe::coat) return rough_coat;
+    if (lobe == Lobe::specular) return rough;
+    return lobe == Lobe::transmission ? blurs_passage() & (glass > 0) : all_lanes();
+  }
+
+  /// Whether what passes through the glass goes on as it came.
+  RAYTRACE_INLINE Mask passes_straight() const { return ~(boundary.bends() | blurs_passage()); }
+
+  /// Lets these lanes through the glass as if it were matte.
+  RAYTRACE_INLINE void diffuse_passage(Mask mask) {
+    const Float reflected = glass * fresnel(dot(view, normal), boundary.eta);
+    translucent = select(mask, mul_add(boundary.tint(color), glass - reflected, translucent), translucent);
+    mirror += keep(mask, reflected);
+    glass = keep(~mask, glass);
+  }
+
+  /// Gives the rough lobes back the light that is lost between their facets.
+  [[gnu::noinline]] void restore_energy(const Materials& materials) {
+    const Float cosine = dot(view, normal);
+    const float* table = materials.facet_albedos;
+    if (any(rough_coat))
+      coat = select(rough_coat, coat / facet_albedo(table, 0, cosine, coat_roughness), coat);
+    if (none(rough)) return;
+    const Float gain = select(rough, 1 / facet_albedo(table, 0, cosine, roughness), 1);
+    mirror *= gain;
+    metal_gain = gain - 1;
+    const Mask solid = rough & (glass > 0) & boundary.bends();
+    Float glass_gain = select(boundary.pane, gain, 1);
+    if (materials.has_rough_glass && any(solid))
+      glass_gain = select(solid, 1 / glass_albedo(table, cosine, roughness, boundary.eta), glass_gain);
+    glass *= glass_gain;
+  }
 
   /// What a facet that is seen at some cosine reflects, and what its glass lets in.
   struct Split {
@@ -110,7 +163,9 @@ struct Bsdf {
       result = {grey(mirror + reflected), glass - reflected};
     }
     if (any(metal > 0))
-      result.reflected = mul_add(mix(color, grey(1), grazing_share(cosine)), metal, result.reflected);
+      result.reflected =
+          mul_add(mix(color, grey(1), grazing_share(cosine)) * mul_add(color, metal_gain, grey(1)), metal,
+                  result.reflected);
     return result;
   }
 
@@ -195,16 +250,20 @@ RAYTRACE_INLINE Bsdf bsdf_of(const MaterialValues& material, const Boundary& bou
   const Float mirror = (under - glass) * base.specular;
   const Float rest = under - glass - mirror;
   const Float metal = rest * finish.metal;
+  const Float diffuse = max(rest - metal, 0);
+  const Float through = diffuse * finish.translucent;
   return {.view = -direction,
           .normal = normal,
           .diffuse_normal = diffuse_normal,
           .color = select(boundary.buried, grey(1), base.color),
           .boundary = boundary,
-          .matte = base.color * max(rest - metal, 0),
+          .matte = base.color * (diffuse - through),
+          .translucent = base.color * through,
           .coat = coat,
           .glass = select(boundary.buried, 1, glass),
           .mirror = mirror,
           .metal = metal,
+          .metal_gain = 0,
           .roughness = finish.roughness,
           .coat_roughness = finish.coat_roughness,
           .rough = (glass + mirror + metal > 0) & (finish.roughness >= least_roughness),

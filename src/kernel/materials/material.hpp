@@ -56,7 +56,7 @@ RAYTRACE_OUTLINE void apply_textures(const SceneData& scene, const Ray& ray, con
 RAYTRACE_INLINE MaterialValues material_at(const SceneData& scene, const Ray& ray, const Hit& hit,
                                            Float width, Mask mask, Surface& surface) {
   const Materials& materials = scene.materials;
-  MaterialValues material{fetch(materials.bases, surface.material, mask), {0, 0, 0, 0}};
+  MaterialValues material{fetch(materials.bases, surface.material, mask), {0, 0, 0, 0, 0}};
   if (materials.finishes.size > 0) material.finish = fetch(materials.finishes, surface.material, mask);
   if (materials.texture_slots.size > 0) {
     // A copy, so that without textures the values need never leave the registers.

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <new>
+
 #include "kernel/data/batch.hpp"
-#include "path.hpp"
+#include "start_media.hpp"
+#include "tracer.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
 /// Each pixel has `batch.samples` slots in a row, so a packet covers as few pixels as it can.
 class CameraPaths {
  public:
-  RAYTRACE_INLINE CameraPaths(const CameraData& camera, const Batch& batch)
-      : camera_(camera), batch_(batch), seed_(hash(Int(batch.seed) + 0x51ED270B)) {
+  RAYTRACE_INLINE CameraPaths(const SceneData& scene, const Batch& batch)
+      : scene_(scene), camera_(scene.camera), batch_(batch), seed_(hash(Int(batch.seed) + 0x51ED270B)) {
     for (int slot = 0; slot < batch.samples + lane_count; slot += lane_count) {
       const Int slots = lane_index() + slot;
       const Int pixel = to_int((to_float(slots) + 0.5F) / to_float(batch.samples));
@@ -23,14 +26,27 @@ class CameraPaths {
     }
   }
 
-  RAYTRACE_INLINE void start(const std::int32_t* pixels) {
+  RAYTRACE_INLINE void start(const std::int32_t* pixels, int count) {
     pixels_ = pixels;
+    slots_ = count * batch_.samples;
     slot_ = 0;
     sample_ = 0;
   }
 
-  RAYTRACE_INLINE int started() const { return slot_; }
+  RAYTRACE_INLINE bool has_more() const { return slot_ < slots_; }
 
+  RAYTRACE_INLINE void start_next(PathPacket& paths) {
+    Path& path = *::new (&paths.path) Path(next());
+    paths.active = path.slot < slots_;
+    start_in_media(
+        scene_, path.ray.origin, [&](int slot) { return Int(camera_.media[slot]); }, paths.media,
+        paths.active);
+    // Rays that start ahead of the eye have come this far through the medium.
+    if (scene_.materials.extinctions.size > 0)
+      path.weight = transmittance(scene_.materials, paths.media, camera_.start_depth, paths.active);
+  }
+
+ private:
   RAYTRACE_INLINE Path next() {
     const Int slot = lane_index() + slot_;
     const Int place = permute(load(pixels_), load(pixel_steps_ + sample_));
@@ -59,19 +75,20 @@ class CameraPaths {
     return {.ray = {start, normalize(heading)},
             .weight = grey(1),
             .pdf = delta_pdf,
-            .total_importance = 0,
-            .glow_share = 1,
+
             .travel = 0,
             .sampler = sampler,
             .history = {0, 0},
-            .slot = slot};
+            .slot = slot,
+            .cone = {camera_.footprint, camera_.spread}};
   }
 
- private:
+  const SceneData& scene_;
   const CameraData& camera_;
   const Batch& batch_;
   Int seed_;
   const std::int32_t* pixels_ = nullptr;
+  int slots_ = 0;
   int slot_ = 0;
   int sample_ = 0;  ///< of the next slot, within its pixel
 

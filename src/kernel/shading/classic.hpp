@@ -61,7 +61,7 @@ RAYTRACE_INLINE void branch_classic(Tracer& tracer, const Path& path, const Hit&
   const Mask may_scatter = mask & (path.history.bounces() < tracer.scene.depth);
   const Vec& direction = path.ray.direction;
   const Vec normal = usable_normal(tracer.scene, surface, direction);
-  const Mask bent = bends(boundary);
+  const Mask bent = boundary.bends();
   const Mask trapped = bent & equal(refracted_cosine(-dot(direction, normal), boundary.eta), 0);
   const auto follow = [&](const Vec& start, const Vec& heading, Float share, History history, const Media& in,
                           Mask lanes) {
@@ -80,8 +80,8 @@ RAYTRACE_INLINE void branch_classic(Tracer& tracer, const Path& path, const Hit&
            beyond, passing);
   }
   follow(surface.in_front(), reflect(direction, normal),
-         material.specular + keep(trapped, material.transparent), path.history.after_reflecting(delta_pdf),
-         media, may_scatter & ~boundary.buried);
+         material.specular + keep(trapped, material.transparent), path.history.after_reflecting(), media,
+         may_scatter & ~boundary.buried);
 }
 
 RAYTRACE_OUTLINE void shade_classic(Tracer& tracer, PathPacket& paths, const Hit& hit) {

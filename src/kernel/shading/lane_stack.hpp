@@ -5,8 +5,8 @@
 
 namespace raytrace::RAYTRACE_ISA {
 
-/// `Item::for_each_column(item, visit)` visits all its members, which are `Float`s and `Int`s. Each lane also
-/// has its media.
+/// `Item::for_each_column(scene, item, visit)` visits all its members, which are `Float`s and `Int`s. Each
+/// lane also has its media.
 template <class Item, std::size_t item_bytes = sizeof(Item)>
 class LaneStack {
  public:
@@ -14,7 +14,8 @@ class LaneStack {
     return std::size_t{item_columns + max_media} * capacity_for(waves);
   }
 
-  RAYTRACE_INLINE LaneStack(float* memory, int waves) : columns_(memory), capacity_(capacity_for(waves)) {}
+  RAYTRACE_INLINE LaneStack(const SceneData& scene, float* memory, int waves)
+      : scene_(scene), columns_(memory), capacity_(capacity_for(waves)) {}
 
   RAYTRACE_INLINE int size() const { return size_; }
 
@@ -33,7 +34,10 @@ class LaneStack {
       store(permute(values, from), place);
       place += stride;
     };
-    Item::for_each_column(item, [&](auto values) { put(as_column(values)); });
+    Item::for_each_column(scene_, item, [&](auto values, bool is_needed) {
+      if (is_needed) put(as_column(values));
+    });
+    place = columns_ + item_columns * stride + (size_ - count(mask));
     for (int slot = 0; slot < media_used_; ++slot) put(bits_as_float(media[slot]));
   }
 
@@ -43,10 +47,11 @@ class LaneStack {
     size_ -= taken;
     const std::size_t stride = capacity_;
     const float* place = columns_ + size_;
-    Item::for_each_column(item, [&](auto& values) {
-      take(load(place), values);
-      place += stride;
+    Item::for_each_column(scene_, item, [&](auto& values, bool is_needed) {
+      take(is_needed ? load(place) : 0, values);
+      place += is_needed ? stride : 0;
     });
+    place = columns_ + item_columns * stride + size_;
     const Mask lanes = first_lanes(taken);
     media.used = media_used_;
     for (int slot = 0; slot < media.used; ++slot, place += stride)
@@ -65,6 +70,7 @@ class LaneStack {
   /// An odd number of cache lines keeps the columns from competing for the same place in the cache.
   static constexpr int capacity_for(int waves) { return (waves * wave_packets | 1) * max_lanes; }
 
+  const SceneData& scene_;
   float* columns_;
   int capacity_;
   int size_ = 0;

@@ -9,11 +9,18 @@ namespace raytrace::RAYTRACE_ISA {
 /// What a path has been through.
 struct History {
   enum Flag : std::int32_t {
-    touched = 1,    ///< no longer the camera's own ray
-    reflected = 2,  ///< has done more than pass through glass
-    diffused = 4,   ///< has been scattered widely
-    scout = 8,      ///< looks only for what glows; see `Scouting`
-    sunned = 16,    ///< shadow rays have already brought all the sun that it could find
+    touched = 1,     ///< no longer the camera's own ray
+    reflected = 2,   ///< has done more than pass through glass
+    veered = 4,      ///< has not come straight from where it started
+    diffused = 8,    ///< has met a lobe that is not sharp
+    gathered = 16,   ///< has been where the photon map is read
+    caustic = 32,    ///< and since then has met only sharp lobes, one at least; a photon has met one
+    sunned = 64,     ///< shadow rays have already brought all the sun that it could find
+    tinted = 128,    ///< its weight has taken its wavelength's colour
+    immersed = 256,  ///< has scattered in the dense medium that it is in
+    /// Frosted glass reads only photons that no rough lobe has blurred; paths find the others' light by
+    /// themselves. A path with this flag has read those, and a photon with it is one of the others.
+    frosted = 512,
   };
 
   Int counts, flags;
@@ -23,8 +30,12 @@ struct History {
   RAYTRACE_INLINE Int steps() const { return counts >> step_shift; }
 
   RAYTRACE_INLINE Mask is(Flag flag) const { return has_bits(flags, static_cast<int>(flag)); }
-  RAYTRACE_INLINE History with(Flag flag, Mask mask = all_lanes()) const {
-    return {counts, flags | keep(mask, Int(static_cast<int>(flag)))};
+  RAYTRACE_INLINE History with(int some, Mask mask = all_lanes()) const {
+    return {counts, flags | keep(mask, Int(some))};
+  }
+
+  RAYTRACE_INLINE History without(int some, Mask mask = all_lanes()) const {
+    return {counts, flags & select(mask, Int(~some), Int(-1))};
   }
 
   /// Past a surface, which counts toward the depth in the `bounced` lanes.
@@ -38,9 +49,19 @@ struct History {
   RAYTRACE_INLINE History after_passing(const Surface& surface, Mask bent) const {
     return after_skipping(surface, bent).with(touched);
   }
-  RAYTRACE_INLINE History after_reflecting(Float pdf) const {
-    constexpr float narrow = 1000;
-    return after(all_lanes(), 0).with(touched).with(reflected).with(diffused, pdf < narrow);
+  RAYTRACE_INLINE History after_reflecting() const { return after(all_lanes(), 0).with(touched | reflected); }
+
+  /// Once a lobe has turned the masked lanes. Those that `received` light there start a new chain.
+  RAYTRACE_INLINE History after_turn(Mask mask, Mask received, Mask sharp, Mask on_frosted) const {
+    return without(sunned | caustic, mask)
+        .with(veered, mask)
+        .with(caustic, mask & ~received & (is(gathered) | is(frosted)))
+        .with(frosted, received & on_frosted)
+        .with(gathered, received & ~on_frosted)
+        .with(diffused, received & ~sharp);
+  }
+  RAYTRACE_INLINE History after_diffusing() const {
+    return without(caustic).with(touched | reflected | veered | diffused | gathered | sunned);
   }
 
   // `counts` holds, from its lowest bits up: the surfaces that count toward the depth, the layers passed in
@@ -50,38 +71,50 @@ struct History {
                 max_crossings < 1 << (32 - step_shift));
 };
 
+/// The rays that one sample stands for, as curved mirrors and glass have spread them.
+struct RayCone {
+  Float width, angle;  ///< at the ray's origin
+};
+
 struct Path {
   Ray ray;
-  Vec weight;              ///< the share of what the ray finds that reaches the pixel
-  Float pdf;               ///< with which its direction was drawn
-  Float total_importance;  ///< at its origin; see `picked_inverse_pdf`
-  Float glow_share;        ///< of what glows before the next matte surface; see `Scouting`
-  Float travel;            ///< from the camera to the ray's origin
+  Vec weight;    ///< the share of what the ray finds that reaches the pixel
+  Float pdf;     ///< with which its direction was drawn, if lights were sampled there too; else `delta_pdf`
+  Float travel;  ///< from the camera to the ray's origin
   Sampler sampler;
   History history;
   Int slot;  ///< of its sample in the accumulator
 
-  /// It has been diffused, and no lamp was sampled where its ray starts.
-  RAYTRACE_INLINE Mask is_caustic() const { return history.is(History::diffused) & (pdf >= delta_pdf); }
+  // These are kept only in scenes that need them:
+  Float total_importance = 0;  ///< where its direction was drawn; see `picked_inverse_pdf`
+  Float passed = 0;            ///< from there to the ray's origin, through glass that bends nothing
+  RayCone cone = {0, 0};
 
+  /// From where its direction was drawn.
+  RAYTRACE_INLINE Ray whole_ray() const { return {ray.at(-passed), ray.direction}; }
+
+  /// `visit(column, is_needed)`
   template <class AnyPath, class Visit>
-  RAYTRACE_INLINE static void for_each_column(AnyPath& path, Visit visit) {
-    const auto all = [&](auto&... columns) { (visit(columns), ...); };
+  RAYTRACE_INLINE static void for_each_column(const SceneData& scene, AnyPath& path, Visit visit) {
+    const auto all = [&](bool is_needed, auto&... columns) { (visit(columns, is_needed), ...); };
     auto& [origin, direction] = path.ray;
-    all(origin.x, origin.y, origin.z, direction.x, direction.y, direction.z);
-    all(path.weight.x, path.weight.y, path.weight.z, path.pdf, path.total_importance, path.glow_share,
-        path.travel);
-    all(path.sampler.seed, path.sampler.reversed_index, path.history.counts, path.history.flags, path.slot);
+    all(true, origin.x, origin.y, origin.z, direction.x, direction.y, direction.z);
+    all(true, path.weight.x, path.weight.y, path.weight.z, path.pdf, path.travel);
+    all(true, path.sampler.seed, path.sampler.reversed_index, path.history.counts, path.history.flags,
+        path.slot);
+    all(scene.lights.tree != nullptr, path.total_importance);
+    all(scene.materials.iors.size > 0, path.passed);
+    all(scene.has_glints, path.cone.width, path.cone.angle);
   }
 };
 
 /// Last in, first out: a packet's own bounces come next, while they still resemble each other.
 class PathStack : public LaneStack<Path> {
  public:
-  /// Each step takes one wave and leaves at most five, and the next takes from the top. So at most four stay
+  /// Each step takes one wave and leaves at most seven, and the next takes from the top. So at most six stay
   /// behind for each unit of depth. Panes use up no depth, but roulette thins out what they reflect, and the
   /// spare waves hold that.
-  static constexpr int waves_for(int depth) { return 4 * depth + 128; }
+  static constexpr int waves_for(int depth) { return 6 * depth + 128; }
 
   using LaneStack::LaneStack;
 

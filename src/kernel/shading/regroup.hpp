@@ -9,7 +9,7 @@ namespace raytrace::RAYTRACE_ISA {
 /// where that saves more than the copying costs, this closes the gaps that escaped rays leave and moves the
 /// lanes on plain materials together. Returns the wave's new size.
 RAYTRACE_OUTLINE int regroup(Tracer& tracer, Span<PathPacket> wave, Probe* probes) {
-  const Table<IntegerRow>& sorts = tracer.scene.materials.sorts;
+  const Table<IntegerRow>& sorts = tracer.scene.materials.intricate;
   const auto packets_for = [](int lanes) { return (lanes + lane_count - 1) / lane_count; };
   Mask plain[wave_packets];
   Mask intricate[wave_packets];
@@ -17,16 +17,14 @@ RAYTRACE_OUTLINE int regroup(Tracer& tracer, Span<PathPacket> wave, Probe* probe
   int intricate_lanes = 0;
   int shadings = 0;
   for (int i = 0; i < wave.size; ++i) {
-    const Path& path = wave[i].path;
     const Hit& hit = probes[i].hit;
     plain[i] = hit.found();
     intricate[i] = no_lanes();
     if (none(plain[i])) continue;
     if (sorts.size > 0) {
       const Int sort = fetch(sorts, look_of(tracer.scene.geometry, hit, plain[i]).material, plain[i]).value;
-      intricate[i] = plain[i] & equal(sort, static_cast<int>(intricate_material));
-      const Mask spent = path.history.is(History::scout) & equal(sort, static_cast<int>(plain_matte));
-      plain[i] &= ~(intricate[i] | spent);
+      intricate[i] = plain[i] & (sort > 0);
+      plain[i] &= ~intricate[i];
     }
     lanes += count(plain[i] | intricate[i]);
     intricate_lanes += count(intricate[i]);

@@ -20,12 +20,12 @@ struct Segment {
   Hit& hit;
 
   template <class Visit>
-  RAYTRACE_INLINE static void for_each_column(const Segment& segment, Visit visit) {
-    Path::for_each_column(segment.path, visit);
-    visit(segment.hit.distance);
-    visit(segment.hit.runner_up);
-    visit(segment.hit.shape);
-    visit(segment.hit.copy);
+  RAYTRACE_INLINE static void for_each_column(const SceneData& scene, const Segment& segment, Visit visit) {
+    Path::for_each_column(scene, segment.path, visit);
+    visit(segment.hit.distance, true);
+    visit(segment.hit.runner_up, true);
+    visit(segment.hit.shape, true);
+    visit(segment.hit.copy, true);
   }
 };
 
@@ -36,6 +36,7 @@ struct Tracer {
   Accumulator accumulator;
   PathStack waiting;
   SegmentStack sorted;  ///< room for `regroup`
+  Deposits* deposits;
   std::uint64_t rays = 0;
 };
 
@@ -98,15 +99,14 @@ RAYTRACE_INLINE Path continued(const Path& path, const Hit& hit, const Vec& star
   return {.ray = {start, bounce.direction},
           .weight = bounce.weight,
           .pdf = bounce.pdf,
-          .total_importance = total_importance,
-          .glow_share = path.glow_share,
           .travel = path.travel + hit.distance,
           .sampler = path.sampler,
           .history = history,
-          .slot = path.slot};
+          .slot = path.slot,
+          .total_importance = total_importance,
+          .passed = 0,
+          .cone = path.cone};
 }
-
-RAYTRACE_INLINE Mask bends(const Boundary& boundary) { return ~boundary.pane & ~equal(boundary.eta, 1); }
 
 /// The camera sees the background through a shadow catcher, darkened by `blocked` out of `open`.
 RAYTRACE_INLINE void add_catcher(Tracer& tracer, const Path& path, const Vec& open, const Vec& shadowed,

@@ -22,7 +22,7 @@ RAYTRACE_INLINE Mask has_flag(const Materials& materials, Int material, Material
 
 /// A face's place among the layers.
 struct Priority {
-  enum Tier : std::int32_t { none, glass_solid, plane, solid, flat, highest };
+  enum Tier : std::int32_t { nothing, glass_solid, plane, solid, flat, highest };
 
   Int tier;
   Float area;
@@ -54,7 +54,7 @@ struct Layers {
   Priority ceiling = Priority::of(Priority::highest);
   Mask opaque_only = no_lanes();  ///< passes over panes and hidden lamps
 
-  Priority top = Priority::of(Priority::none);
+  Priority top = Priority::of(Priority::nothing);
   Int shape = -1, copy = -1;   ///< of `top`
   Mask covers = no_lanes();    ///< there are layers under `top`
   Mask reflects = no_lanes();  ///< one of the layers is opaque, and no lamp
@@ -83,7 +83,7 @@ struct Layers {
                             face.rank.order};
     mask &= ceiling.is_above(priority);
     const Mask above = mask & priority.is_above(top);
-    covers |= (above & ~top.is(Priority::none)) | (mask & top.is_above(priority));
+    covers |= (above & ~top.is(Priority::nothing)) | (mask & top.is_above(priority));
     top.take(priority, above);
     shape = select(above, face.shape, shape);
     copy = select(above, face.copy, copy);

@@ -67,6 +67,9 @@ class FacesNear {
   RAYTRACE_INLINE void test_shape(const Model& model, const Shapes<Row>& shapes, int kind, int row,
                                   Mask mask) const {
     const Row<Float> shape = one_row(shapes.rows, row);
+    if constexpr (requires { height_above(shape, ray_.origin); }) {
+      if (none(mask & (abs(height_above(shape, ray_.origin)) < 2 * length_))) return;
+    }
     const Float along = distance(shape, ray_);
     mask &= along < length_;
     if (none(mask)) return;

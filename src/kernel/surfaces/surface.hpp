@@ -21,7 +21,8 @@ struct Surface {
   Mask backed;    ///< and one of them sends light back through it
 
   RAYTRACE_INLINE Vec in_front() const { return mul_add(normal, margin, point); }
-  /// Where a ray that passes through goes on from.
+  RAYTRACE_INLINE Vec behind() const { return neg_mul_add(normal, margin, point); }
+  /// Where a ray that passes through glass goes on from.
   RAYTRACE_INLINE Vec beyond() const { return mul_add(normal, select(covers, margin, -margin), point); }
 };
 

@@ -16,8 +16,15 @@ constexpr Material metal(Color color, float roughness) {
   return {.color = color, .roughness = roughness, .metal = 1};
 }
 
-constexpr Material clear(float ior, float roughness = 0) {
-  return {.color = Color(1), .transparent = 1, .ior = ior, .roughness = roughness};
+constexpr Material clear(float ior, float roughness = 0, float abbe = 0) {
+  return {.color = Color(1), .transparent = 1, .ior = ior, .roughness = roughness, .abbe = abbe};
+}
+
+constexpr Material cloudy(Material glass, float distance, Color color, float anisotropy = 0) {
+  glass.scatter_distance = distance;
+  glass.scatter_color = color;
+  glass.anisotropy = anisotropy;
+  return glass;
 }
 
 const auto& built_ins() {
@@ -27,7 +34,12 @@ const auto& built_ins() {
       {"frosted", clear(1.5F, 0.3F)},
       {"water", clear(1.333F)},
       {"ice", clear(1.31F, 0.1F)},
-      {"diamond", clear(2.417F)},
+      {"diamond", clear(2.417F, 0, 55.3F)},
+      {"flint", clear(1.728F, 0, 28.4F)},
+      {"fog", cloudy(clear(1), 30, Color(0.95F), 0.5F)},
+      {"milk", cloudy(clear(1.35F), 0.04F, {0.9995F, 0.999F, 0.994F})},
+      {"jade", cloudy(clear(1.66F, 0.08F), 0.15F, {0.75F, 0.975F, 0.85F})},
+      {"wax", cloudy(clear(1.44F, 0.3F), 0.08F, {0.998F, 0.98F, 0.88F})},
       {"mirror", {.color = Color(0), .specular = 0.95F}},
       {"chrome", metal({0.55F, 0.556F, 0.554F}, 0.05F)},
       {"gold", metal({1, 0.766F, 0.336F}, 0.15F)},
