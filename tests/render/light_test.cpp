@@ -30,10 +30,9 @@ TEST_CASE("a glass ball focuses the sun as a thick lens does") {
   std::string stop;
   for (int side = 0; side < 4; ++side)
     stop += fmt::format("quad corner 0.3 5 -9 u 9 0 0 v 0 0 18 color 0 0 0 rotate 0 {} 0\n", 90 * side);
+  const std::string scene = patch + noon + stop + "sphere center 0 3.75 0 radius 1 material glass";
   for (const auto set : instruction_sets()) {
-    check_near(
-        Picture(patch + noon + stop + "sphere center 0 3.75 0 radius 1 material glass", on(set)).mean(),
-        glm::dvec3(0.5 * 0.96 * 0.96 * std::pow(1.5 / 2.25, 2)), 0.03);
+    check_near(Picture(scene, on(set)).mean(), glm::dvec3(0.5 * 0.96 * 0.96 * std::pow(1.5 / 2.25, 2)), 0.03);
   }
 }
 
