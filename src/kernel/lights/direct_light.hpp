@@ -66,7 +66,7 @@ class DirectLight {
   RAYTRACE_INLINE LightSample sample_lamp(ShadingPoint& at, int turn) const {
     const Lights& lights = scene_.lights;
     const bool picks = lights.tree != nullptr;
-    const Pick pick = picks ? pick_emitter(lights, at.origin, at.normal, at.draws.lamp_choice(), at.lit())
+    const Pick pick = picks ? pick_emitter(lights, at.origin, at.normal(), at.draws.lamp_choice(), at.lit())
                             : Pick{turn, 1, 0};
     at.total_importance = pick.total_importance;
     const Mask mask = at.lit() & (pick.chance > 0);
@@ -91,10 +91,10 @@ class DirectLight {
 
   template <class SampleAt>
   RAYTRACE_INLINE void add(bool shared_with_matte, SampleAt sample_at) {
-    // What each lobe would get with nothing in the way.
+    // With nothing in the way: what the matte lobe would send on, and the light for the glossy ones.
     struct {
       Vec matte, glossy;
-      Float limit;
+      Float limit, inverse_pdf;
     } open[wave_packets];
     const int size = size_;
     for (int i = 0; i < size; ++i) {
@@ -103,10 +103,12 @@ class DirectLight {
       const Float pdf = at.diffuse_pdf(sample.direction);
       const Float share = shared_with_matte ? pdf * light_mis_weight(sample.inverse_pdf, pdf) : pdf;
       aim(i, sample.direction, sample.limit, at.lit() & (pdf > 0) & (largest(sample.light) > 0));
-      open[i].matte = sample.light * at.albedo * (share * pi);
-      if (any(at.glossy()))
-        open[i].glossy = sample.light * at.highlight(at.bsdf, sample.direction, sample.inverse_pdf);
+      open[i].matte = sample.light * at.albedo() * (share * pi);
       open[i].limit = sample.limit;
+      if (any(at.glossy())) {
+        open[i].glossy = sample.light;
+        open[i].inverse_pdf = sample.inverse_pdf;
+      }
     }
     cast_shadow_rays();
     for (int i = 0; i < size; ++i) {
@@ -115,7 +117,12 @@ class DirectLight {
           shadow_of(scene_, probes_[i], open[i].limit, *at.media, masks_[i], lighting == Lighting::bouncing);
       at.light += keep(masks_[i], open[i].matte * shadow.filter);
       // A glossy bounce finds the light through glass by its true way.
-      if (any(at.glossy())) at.light += keep(masks_[i] & ~shadow.bent, open[i].glossy * shadow.filter);
+      if (const Mask glossy = at.glossy() & masks_[i] & ~shadow.bent; any(glossy)) {
+        const Vec light = open[i].glossy * shadow.filter;
+        if (any(glossy & (largest(light) > 0)))
+          at.light +=
+              keep(glossy, light * at.highlight(at.bsdf, probes_[i].ray.direction, open[i].inverse_pdf));
+      }
     }
   }
 
@@ -144,7 +151,7 @@ class DirectLight {
       radiance = shares_lamps()
                      ? lamp_or_sky(at, probes_[i], pdfs[i], radiance)
                      : radiance * shadow_of(scene_, probes_[i], endless, *at.media, at.diffuse, false).filter;
-      at.light += keep(at.diffuse, at.albedo * radiance * (1 / static_cast<float>(parts)));
+      at.light += keep(at.diffuse, at.albedo() * radiance * (1 / static_cast<float>(parts)));
     }
   }
 

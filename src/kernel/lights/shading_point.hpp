@@ -12,14 +12,13 @@ enum class Side { front, back, volume };
 
 struct ShadingPoint {
   Surface surface;  ///< in fog, only its point
-  Bsdf bsdf;        ///< in fog, only its view
+  Bsdf bsdf;        ///< in fog, only its view, matte and diffuse_normal
   const Media* media;
   Draws draws;
 
   Side side;
-  Vec origin;        ///< of rays toward the light
-  Vec normal;        ///< for shading, on the lit side; zero in fog
-  Vec albedo;        ///< of the diffuse lobe on that side, or of the fog
+  Vec origin;  ///< of rays toward the light
+
   Float anisotropy;  ///< of fog
   // The lanes whose lobes take light that is sampled. On the back, `specular` stands for transmission.
   Mask diffuse, specular, coat;
@@ -30,21 +29,28 @@ struct ShadingPoint {
   /// Follows the setting of the first four members. In the `gathered` lanes, photons bring what comes by way
   /// of a sharp lobe, so such a lobe takes no light here.
   RAYTRACE_INLINE void open_front(Mask mask, Mask gathered) {
-    open(Side::front, surface.in_front() + surface.bulge, surface.shading, bsdf.matte, mask);
+    open(Side::front, surface.in_front() + surface.bulge, mask);
     specular = mask & receives(Lobe::specular, gathered);
     coat = mask & receives(Lobe::coat, gathered);
   }
 
   RAYTRACE_INLINE void open_back(Mask mask, Mask gathered) {
-    open(Side::back, surface.behind(), -surface.shading, bsdf.translucent, mask);
+    open(Side::back, surface.behind(), mask);
     specular = mask & receives(Lobe::transmission, gathered);
   }
 
   RAYTRACE_INLINE void open_volume(const Vec& point, const Phase& phase, Mask mask) {
-    open(Side::volume, point, grey(0), grey(1), mask);
     bsdf.view = -phase.heading;
+    bsdf.matte = grey(1);
+    bsdf.diffuse_normal = grey(0);
+    open(Side::volume, point, mask);
     anisotropy = phase.anisotropy;
   }
+
+  /// For shading, on the lit side; zero in fog.
+  RAYTRACE_INLINE Vec normal() const { return bsdf.diffuse_normal * sign(); }
+  /// Of the diffuse lobe on that side, or of the fog.
+  RAYTRACE_INLINE const Vec& albedo() const { return side == Side::back ? bsdf.translucent : bsdf.matte; }
 
   RAYTRACE_INLINE Mask receives(Lobe lobe, Mask gathered) const {
     return bsdf.spreads(lobe) & ~(gathered & bsdf.is_sharp(lobe));
@@ -55,10 +61,13 @@ struct ShadingPoint {
 
   /// Of the diffuse lobe or the fog, whose value it also is for an albedo of 1.
   RAYTRACE_INLINE Float diffuse_pdf(const Vec& direction) const {
-    return side == Side::volume ? phase().evaluate(direction) : dot(normal, direction) * (1 / pi);
+    if (side == Side::volume) [[unlikely]]
+      return phase().evaluate(direction);
+    return dot(bsdf.diffuse_normal, direction) * (sign() * (1 / pi));
   }
   RAYTRACE_INLINE Vec diffuse_direction(Point2 random) const {
-    return side == Side::volume ? phase().sample(random) : diffuse_sample(albedo, normal, random).direction;
+    return side == Side::volume ? phase().sample(random)
+                                : diffuse_sample(albedo(), normal(), random).direction;
   }
 
   /// Pi × cosine × the value of `lobes`' rough ones toward a light, each by its MIS weight.
@@ -88,18 +97,18 @@ struct ShadingPoint {
     const Caustic caustic = surface_caustic(scene, surface.point, facing, draws, lit(), fine);
     if (none(caustic.lanes)) return;
     const Vec arriving = caustic.light(scene.photon_map);
-    light += keep(diffuse, albedo * arriving);
+    light += keep(diffuse, albedo() * arriving);
     if (any(glossy() & caustic.lanes))
       light += keep(caustic.lanes, arriving * glossy_response(caustic.heading(scene.photon_map)));
   }
 
  private:
-  RAYTRACE_INLINE void open(Side lit_side, const Vec& start, const Vec& facing, const Vec& color, Mask mask) {
+  RAYTRACE_INLINE float sign() const { return side == Side::back ? -1 : 1; }
+
+  RAYTRACE_INLINE void open(Side lit_side, const Vec& start, Mask mask) {
     side = lit_side;
     origin = start;
-    normal = facing;
-    albedo = color;
-    diffuse = mask & (largest(color) > 0);
+    diffuse = mask & (largest(albedo()) > 0);
     specular = coat = no_lanes();
     total_importance = 0;
     light = grey(0);
@@ -117,7 +126,7 @@ struct ShadingPoint {
     wide.roughness = widened(bsdf.roughness);
     wide.coat_roughness = widened(bsdf.coat_roughness);
     const Vec direction = normalize(heading);
-    return highlight(wide, direction, 0) / max(dot(normal, direction), 0.05F);
+    return highlight(wide, direction, 0) / max(dot(normal(), direction), 0.05F);
   }
 };
 

@@ -39,9 +39,10 @@ RAYTRACE_INLINE void make_bsdf(const SceneData& scene, const Path& path, const M
   }
   ::new (&at.bsdf) Bsdf(bsdf_of(material, boundary, usable_normal(scene, at.surface, path.ray.direction),
                                 at.surface.shading, path.ray.direction, mask));
-  if (materials.has_dense_media)
+  if (materials.has_dense_media) [[unlikely]]
     at.bsdf.diffuse_passage(glass & path.history.is(History::immersed) & ~boundary.pane & ~boundary.buried);
-  if (any(at.bsdf.rough | at.bsdf.rough_coat)) at.bsdf.restore_energy(materials);
+  if (any(at.bsdf.rough | at.bsdf.rough_coat)) [[unlikely]]
+    at.bsdf.restore_energy(materials);
 }
 
 /// Rough glass with no matte part.
@@ -115,7 +116,7 @@ class Branching {
     // Once a path has read the photon map, that holds its glints.
     mask &= ~gathered() & (at.bsdf.coat + at.bsdf.glass + at.bsdf.mirror + at.bsdf.metal > 0);
     width_ = mul_add(path.cone.angle, hit.distance, path.cone.width);
-    if (any(mask))
+    if (any(mask)) [[unlikely]]
       normal_spread_ = keep(mask, normal_spread(tracer.scene, path.ray, hit, at.surface, width_, mask));
   }
 

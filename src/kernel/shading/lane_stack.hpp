@@ -41,15 +41,17 @@ class LaneStack {
     for (int slot = 0; slot < media_used_; ++slot) put(bits_as_float(media[slot]));
   }
 
-  /// Takes as many items as there are lanes, or all that are left. Returns their lanes.
+  /// Takes as many items as there are lanes, or all that are left. Returns their lanes. A column that
+  /// the scene does not need stays as it was.
   RAYTRACE_INLINE Mask pop(Item& item, Media& media) {
     const int taken = size_ < lane_count ? size_ : lane_count;
     size_ -= taken;
     const std::size_t stride = capacity_;
     const float* place = columns_ + size_;
     Item::for_each_column(scene_, item, [&](auto& values, bool is_needed) {
-      take(is_needed ? load(place) : 0, values);
-      place += is_needed ? stride : 0;
+      if (!is_needed) return;
+      take(load(place), values);
+      place += stride;
     });
     place = columns_ + item_columns * stride + size_;
     const Mask lanes = first_lanes(taken);

@@ -23,7 +23,8 @@ RAYTRACE_OUTLINE void catch_shadows(Tracer& tracer, const Path& path, ShadingPoi
 template <Walk walk>
 RAYTRACE_INLINE void travel(Tracer& tracer, Span<PathPacket> wave, Probe* probes) {
   const SceneData& scene = tracer.scene;
-  if (scene.materials.media.size > 0) scatter_in_fog<walk>(tracer, wave, probes);
+  if (scene.materials.media.size > 0) [[unlikely]]
+    scatter_in_fog<walk>(tracer, wave, probes);
   for (int i = 0; i < wave.size; ++i) {
     auto& [path, media, active] = wave[i];
     const Hit& hit = probes[i].hit;
@@ -72,7 +73,8 @@ RAYTRACE_INLINE Mask arrive(Tracer& tracer, PathPacket& paths, Hit& hit, Shading
   }
   const Mask catchers = has_flag(scene.materials, at.surface.material, shadow_catcher,
                                  mask & ~path.history.is(History::touched));
-  if (any(catchers)) catch_shadows(tracer, path, at, catchers);
+  if (any(catchers)) [[unlikely]]
+    catch_shadows(tracer, path, at, catchers);
   mask &= ~(lamps | catchers);
 
   make_bsdf(scene, path, material, mask, at);
@@ -134,12 +136,14 @@ RAYTRACE_OUTLINE void shade_physical(Tracer& tracer, Span<PathPacket> wave, Prob
         arrive<walk>(tracer, wave[packet], probes[packet].hit, at);
     if (none(mask)) continue;
     surfaces.packets[surfaces.size++] = packet;
-    two_sided |= mask & ((largest(at.bsdf.translucent) > 0) | at.bsdf.spreads(Lobe::transmission));
+    if (tracer.scene.materials.finishes.size > 0 || tracer.scene.materials.has_dense_media)
+      two_sided |= mask & ((largest(at.bsdf.translucent) > 0) | at.bsdf.spreads(Lobe::transmission));
   }
   if (surfaces.size == 0) return;
   add_light<walk>(tracer, wave, surfaces);
   Float back_importances[wave_packets];
-  if (any(two_sided)) add_light_from_behind<walk>(tracer, wave, surfaces, back_importances);
+  if (any(two_sided)) [[unlikely]]
+    add_light_from_behind<walk>(tracer, wave, surfaces, back_importances);
   for (int i = 0; i < surfaces.size; ++i) {
     const int packet = surfaces.packets[i];
     Branching<walk>::run(tracer, wave[packet].path, probes[packet].hit, surfaces.points[i],
