@@ -6,6 +6,7 @@
 #include "raytrace/image/denoise.hpp"
 #include "raytrace/image/encode.hpp"
 #include "raytrace/image/exposure.hpp"
+#include "raytrace/image/filter.hpp"
 #include "raytrace/render/render.hpp"
 #include "raytrace/scene/defaults.hpp"
 #include "raytrace/scene/scene.hpp"

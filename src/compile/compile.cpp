@@ -1,5 +1,6 @@
 #include "compile.hpp"
 
+#include "compile/lights/small_lamps.hpp"
 #include "compile/materials/materials.hpp"
 #include "compile/models/assembly.hpp"
 #include "compile/models/geometry.hpp"
@@ -77,15 +78,16 @@ CompiledScene compile(Scene scene, const kernel::Kernel& kernel, TableCache* cac
   const CompiledSky sky = compile_sky(scene, store);
   data.lights.sky = sky.data;
   Lamps lamps = compile_lamps(scene, world, store, data.lights);
-  compiled.lamp_spots = std::move(lamps.spots);
+  data.lights.small_lamps = store.storage.keep_list(
+      small_lamp_tree(std::move(lamps.balls), view.camera, std::ranges::any_of(scene.materials, is_caster)));
   PhotonPlan photons = plan_photons(scene, world, lamps, sky, view.size, store.storage);
   data.photons = photons.sources;
   compiled.photon_targets = std::move(photons.targets);
   data.materials = compile_materials(
       scene, {objects.materials, photons.lamp_materials, view.space, view.size, kernel.measure_facet_albedos},
       store);
-  data.has_glints = data.lights.has_sun_discs && image.shading != Shading::classic &&
-                    std::ranges::any_of(scene.materials, is_caster);
+  data.tracks_cones = data.lights.has_sun_discs && image.shading != Shading::classic &&
+                      std::ranges::any_of(scene.materials, is_caster);
   data.lights.gathering_rays = gathering_rays(scene, data.lights);
   data.least_weight = least_weight(image, data.lights);
 

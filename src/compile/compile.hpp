@@ -15,7 +15,7 @@ struct CompiledScene {
   Storage storage;
   bool has_lamps = false;
   bool has_catcher = false;
-  std::vector<LampSpot> lamp_spots;
+
   std::vector<PhotonTargets> photon_targets;  ///< for each of `data.photons.sources`
 };
 

@@ -91,6 +91,7 @@ View view_of(const Scene& scene, int samples) {
   data.lens_x = stored(axes.right * (camera.aperture / 2 * scale));
   data.lens_y = stored(axes.up * (camera.aperture / 2 * scale));
   data.focus = static_cast<float>(camera.focus.value_or(target_depth) * scale);
+  data.sample_share = static_cast<float>(share);
   data.footprint = static_cast<float>(start_step * share);
   data.spread = static_cast<float>(heading_step * share);
   return view;

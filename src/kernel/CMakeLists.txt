@@ -47,7 +47,7 @@ function(raytrace_instruction_set name lanes)
       --param=large-stack-frame=1000000 --param=large-function-growth=10000 --param=inline-unit-growth=10000)
   endif()
 
-  add_library(raytrace_kernel_${name} OBJECT kernel.cpp)
+  add_library(raytrace_kernel_${name} OBJECT kernel.cpp film_kernel.cpp)
   target_link_libraries(raytrace_kernel_${name} PRIVATE raytrace_lanes_${name})
   target_sources(raytrace_kernel PRIVATE $<TARGET_OBJECTS:raytrace_kernel_${name}>)
 endfunction()

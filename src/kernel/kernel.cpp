@@ -4,6 +4,7 @@
 #include "kernel/shading/camera.hpp"
 #include "kernel/shading/classic.hpp"
 #include "kernel/shading/guides.hpp"
+#include "kernel/shading/lookout.hpp"
 #include "kernel/shading/photons.hpp"
 #include "kernel/shading/physical.hpp"
 #include "kernel/shading/survey.hpp"
@@ -21,6 +22,7 @@ void shade(Tracer& tracer, Integrator integrator, Span<PathPacket> wave, Probe* 
     case Integrator::path: return shade_physical<Walk::path>(tracer, wave, probes);
     case Integrator::classic: return each(shade_classic);
     case Integrator::guides: return each(shade_guides);
+    case Integrator::lookout: return each(shade_lookout);
     case Integrator::survey: return each(shade_survey);
     case Integrator::photons:
       return each(
@@ -60,7 +62,7 @@ RAYTRACE_OUTLINE bool trace_all(Tracer& tracer, const Batch& batch, Source& sour
   return true;
 }
 
-constexpr std::size_t accumulator_floats = std::size_t{Accumulator::stride} * channel_count;
+constexpr std::size_t accumulator_floats = std::size_t{Accumulator::stride} * output_count;
 
 constexpr std::size_t sorting_floats = SegmentStack::floats_needed(1);
 
@@ -82,13 +84,15 @@ BatchResult trace(const SceneData& scene, const Batch& batch) {
     return {complete, tracer.rays};
   }
   CameraPaths camera_paths(scene, batch);
+  Lessons* const lessons = scene.learned.lessons;
   const int at_once = Accumulator::most_slots / batch.samples;
   for (int done = 0; done < batch.pixel_count; done += at_once) {
     const int pixels = batch.pixel_count - done < at_once ? batch.pixel_count - done : at_once;
-    tracer.accumulator.clear(pixels * batch.samples);
+    tracer.accumulator.clear(lessons != nullptr ? Accumulator::most_slots : pixels * batch.samples);
     camera_paths.start(batch.pixels + done, pixels);
     if (!trace_all(tracer, batch, camera_paths, powers)) return {false, tracer.rays};
-    for (int channel = 0; channel < channel_count; ++channel) {
+    if (lessons != nullptr) tracer.accumulator.credit(*lessons);
+    for (int channel = 0; channel < output_count; ++channel) {
       if (batch.means[channel] == nullptr) continue;
       tracer.accumulator.average(channel, pixels * batch.groups, batch.samples / batch.groups,
                                  batch.means[channel] + done * batch.groups);
@@ -99,7 +103,9 @@ BatchResult trace(const SceneData& scene, const Batch& batch) {
 
 }  // namespace
 
+extern const FilmKernel film_entry;
 extern const Kernel entry;
-const Kernel entry{RAYTRACE_ISA_NAME, tree_width, scratch_size, trace, find_media, measure_facet_albedos};
+const Kernel entry{RAYTRACE_ISA_NAME,     tree_width, scratch_size, trace, find_media,
+                   measure_facet_albedos, film_entry};
 
 }  // namespace raytrace::RAYTRACE_ISA

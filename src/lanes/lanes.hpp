@@ -181,6 +181,20 @@ RAYTRACE_INLINE Int gather(const std::int32_t* from, Int at) {
   return hn::GatherIndex(IntTag{}, from, at.raw);
 }
 
+/// The first `count` lanes, which may be more than all. The others are zero, and their memory is not touched.
+RAYTRACE_INLINE Float load_first(const float* from, int count) {
+  if (count >= lane_count) return load(from);
+  float some[lane_count] = {};
+  for (int lane = 0; lane < count; ++lane) some[lane] = from[lane];
+  return load(some);
+}
+RAYTRACE_INLINE void store_first(Float a, float* to, int count) {
+  if (count >= lane_count) return store(a, to);
+  float all[lane_count];
+  store(a, all);
+  for (int lane = 0; lane < count; ++lane) to[lane] = all[lane];
+}
+
 // Across lanes
 
 RAYTRACE_INLINE Int lane_index() { return hn::Iota(IntTag{}, 0); }

@@ -4,84 +4,96 @@
 #include <cmath>
 
 namespace raytrace {
+
 namespace {
 
-const float* row_of(const Film& film, Channel channel, const Rectangle& tile, int y) {
-  return film.plane(channel).data() + static_cast<std::size_t>(tile.y + y) * film.width() + tile.x;
-}
-
-/// Follows the slope of sRGB to within a tenth, in a form that vectorises.
-float about_srgb(float linear) {
-  const float root = std::sqrt(std::min(linear, 1.0F) + 0.0016F);
-  return root * (1.25F - 0.2F * root);
-}
-
-/// The mean of the values within `radius` along one axis, whose neighbours are `step` apart.
-void blur(const TileValues& from, TileValues& to, int radius, int step, int length, int across_step,
-          int breadth) {
-  for (int along = 0; along < length; ++along) {
-    const int first = std::max(along - radius, 0);
-    const int last = std::min(along + radius + 1, length);
-    const float share = 1 / static_cast<float>(last - first);
-    for (int across = 0; across < breadth; ++across) {
-      float sum = 0;
-      for (int i = first; i < last; ++i) sum += from[i * step + across * across_step];
-      to[along * step + across * across_step] = sum * share;
+/// The means of the values within `radius` rows, of which there are `height`; transposed.
+TileValues blurred_and_turned(const TileValues& values, int radius, int height) {
+  TileValues result{};
+  for (int y = 0; y < height; ++y) {
+    const int first = std::max(y - radius, 0);
+    const int last = std::min(y + radius + 1, height);
+    std::array<float, tile_side> sums{};
+    for (int row = first; row < last; ++row) {
+      for (int x = 0; x < tile_side; ++x) sums[x] += values[row * tile_side + x];
     }
+    const float share = 1 / static_cast<float>(last - first);
+    for (int x = 0; x < tile_side; ++x) result[x * tile_side + y] = sums[x] * share;
   }
+  return result;
+}
+
+TileValues blurred(const TileValues& values, int radius, const Rectangle& tile) {
+  return blurred_and_turned(blurred_and_turned(values, radius, tile.height), radius, tile.width);
 }
 
 }  // namespace
 
-void display_tile(const Film& film, const Rectangle& tile, float gain, TileDisplay& display) {
-  for (int color = 0; color < 3; ++color) {
-    for (int y = 0; y < tile.height; ++y) {
-      float* shown = display[color].data() + y * tile_side;
-      std::copy_n(row_of(film, after(Channel::red, color), tile, y), tile.width, shown);
-      for (const Channel layer : {Channel::lamp_red, Channel::background_red}) {
-        if (!film.has(layer)) continue;
-        const float* row = row_of(film, after(layer, color), tile, y);
-        for (int x = 0; x < tile.width; ++x) shown[x] += row[x];
-      }
-      if (film.has(Channel::catcher_cover)) {
-        // The shadow shows over whatever the picture is laid on, which may be white.
-        const float* cover = row_of(film, Channel::catcher_cover, tile, y);
-        const float* open = row_of(film, Channel::catcher_open, tile, y);
-        const float* blocked = row_of(film, Channel::catcher_blocked, tile, y);
-        for (int x = 0; x < tile.width; ++x) {
-          if (open[x] > 0)
-            shown[x] = shown[x] * (1 - cover[x]) + cover[x] * std::max(0.0F, 1 - blocked[x] / open[x]) / gain;
-        }
-      }
-      for (int x = 0; x < tile.width; ++x) shown[x] = about_srgb(shown[x] * gain);
-    }
+void NoiseMeter::estimate(const kernel::FilmPlanes& film, const Rectangle& tile) {
+  static_assert(tile_side == kernel::max_judged_side);
+  errors_ = {};  // a narrow tile leaves some unset
+  scratch_.resize(kernel_.scratch_size(tile_side));
+  kernel_.estimate_errors(film, {tile.x, tile.y, tile.width, tile.height}, gain_,
+                          plan_.noise() * plan_.noise(), scratch_.data(), errors_);
+}
+
+/// About how many samples each pixel needs in all.
+TileValues NoiseMeter::samples_wanted(const Rectangle& tile, const TileValues& samples) const {
+  TileValues grain;
+  TileValues smear;
+  TileValues result;
+  for (int i = 0; i < tile_pixels; ++i) {
+    const float per_grain = 1 / plan_.grain().after(std::max(samples[i], 1.0F));
+    grain[i] = errors_.grain[i] * per_grain;
+    smear[i] = samples[i] * errors_.smear[i] / plan_.smear().after(std::max(samples[i], 1.0F));
+    result[i] = std::sqrt(errors_.sliver[i] * per_grain);
   }
+  // A pixel heeds its neighbours: its own samples may all have missed a thin shadow, or rare light.
+  grain = blurred(grain, 1, tile);
+  smear = blurred(smear, 4, tile);
+  for (int i = 0; i < tile_pixels; ++i)
+    result[i] = std::max(result[i] * samples[i], grain[i] * samples[i] + smear[i]);
+  return result;
 }
 
-float updated_variance(float variance, float squared_step, float before, float added) {
-  const float measured = squared_step * before * (before + added) / added;
-  // Later, larger rounds tell more about the noise that is left.
-  return variance + (measured - variance) * std::max(0.25F, added / before);
-}
-
-void samples_needed(const Film& film, const Rectangle& tile, const SamplingPlan& plan, TileValues& needed) {
-  TileValues own;
-  TileValues pooled;
+void NoiseMeter::judge(const kernel::FilmPlanes& film, const Rectangle& tile, Needs& needs) {
+  estimate(film, tile);
+  TileValues samples{};
+  const float* counts = film.planes[static_cast<int>(Channel::samples)] + tile.x;
   for (int y = 0; y < tile.height; ++y)
-    std::copy_n(row_of(film, Channel::variance, tile, y), tile.width, &own[y * tile_side]);
-  blur(own, needed, plan.pooling(), 1, tile.width, tile_side, tile.height);
-  blur(needed, pooled, plan.pooling(), tile_side, tile.height, 1, tile.width);
+    std::copy_n(counts + static_cast<std::size_t>(tile.y + y) * film.width, tile.width,
+                &samples[y * tile_side]);
+  TileValues wanted = samples_wanted(tile, samples);
 
-  const float per_variance = 1 / (plan.noise() * plan.noise());
-  for (int y = 0; y < tile.height; ++y) {
-    const float* samples = row_of(film, Channel::samples, tile, y);
-    for (int x = 0; x < tile.width; ++x) {
-      const int i = y * tile_side + x;
-      const float wanted = std::max(std::max(own[i] / 2, pooled[i]) * per_variance,
-                                    static_cast<float>(plan.least(tile.x + x, tile.y + y)));
-      needed[i] = std::max(0.0F, std::min(wanted, static_cast<float>(plan.most())) - samples[x]);
+  for (const TinyLamp& lamp : needs.tiny_lamps) {
+    constexpr float wanted_hits = 6;
+    const std::size_t row = tile.y + lamp.place / tile_side;
+    const float around =
+        film.planes[static_cast<int>(Channel::green)][row * film.width + tile.x + lamp.place % tile_side];
+    if (std::sqrt((around + lamp.brightness) * gain_) - std::sqrt(around * gain_) > 2 * plan_.noise())
+      wanted[lamp.place] = std::max(wanted[lamp.place], wanted_hits * lamp.samples);
+  }
+
+  needs.pixels.reset();
+  needs.samples = 0;
+  for (int i = 0; i < tile_pixels; ++i) {
+    const float more = std::min(wanted[i], static_cast<float>(plan_.most())) - samples[i];
+    if (!(more > 0 && samples[i] >= 1)) continue;
+    needs.pixels.set(i);
+    needs.samples += more;
+  }
+}
+
+Forecast NoiseMeter::forecast(const kernel::FilmPlanes& film) {
+  estimate(film, {0, 0, film.width, film.height});
+  Forecast forecast;
+  for (int y = 0; y < film.height; ++y) {
+    for (int i = y * tile_side; i < y * tile_side + film.width; ++i) {
+      forecast.grain.push_back(errors_.grain[i]);
+      forecast.smear.push_back(errors_.smear[i]);
     }
   }
+  return forecast;
 }
 
 }  // namespace raytrace

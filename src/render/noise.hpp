@@ -1,28 +1,61 @@
-// Judging how noisy pixels still are, as the eye will see them.
+// Judging which pixels are still too noisy.
 #pragma once
 
 #include <array>
+#include <bitset>
+#include <vector>
 
-#include "raytrace/image/film.hpp"
+#include "kernel/kernel.hpp"
 #include "raytrace/render/tiles.hpp"
 #include "sampling_plan.hpp"
 
 namespace raytrace {
 
-/// A value for each pixel of a tile, in rows of `tile_side`.
+// A tile's pixels lie in rows of `tile_side`.
 using TileValues = std::array<float, tile_pixels>;
+using PixelSet = std::bitset<tile_pixels>;
 
-/// A tile's pixels as they would be shown: clamped, and about sRGB.
-using TileDisplay = std::array<TileValues, 3>;
+/// In a pixel, and so small that first samples may miss it.
+struct TinyLamp {
+  int place;         ///< in its tile
+  float samples;     ///< that it takes to meet it once
+  float brightness;  ///< that it adds
+};
 
-void display_tile(const Film& film, const Rectangle& tile, float gain, TileDisplay& display);
+/// What a tile's pixels still need. It follows from the scene and the film, so a checkpoint need not hold it.
+struct Needs {
+  bool is_known = false;
+  PixelSet pixels;     ///< that are not done
+  double samples = 0;  ///< about how many more they will take
+  std::vector<TinyLamp> tiny_lamps;
+};
 
-/// Updates a pixel's variance from how far `added` samples moved its displayed value, after `before` samples.
-/// Measuring the mean's own steps, not single samples, credits what stratified samples gain.
-float updated_variance(float variance, float squared_step, float before, float added);
+/// What a first round tells of some pixels.
+struct Forecast {
+  std::vector<float> grain, smear;  ///< see `kernel::TileErrors`
+  std::uint64_t rays = 0;
+};
 
-/// How many more samples each pixel is thought to need; zero if it is done.
-/// A pixel also heeds its neighbours' noise: its own samples may all have missed a thin shadow or a caustic.
-void samples_needed(const Film& film, const Rectangle& tile, const SamplingPlan& plan, TileValues& needed);
+/// One thread's memory for judging pixels.
+class NoiseMeter {
+ public:
+  NoiseMeter(const kernel::FilmKernel& kernel, const SamplingPlan& plan, float gain)
+      : kernel_(kernel), plan_(plan), gain_(gain) {}
+
+  /// Sets `pixels` and `samples`.
+  void judge(const kernel::FilmPlanes& film, const Rectangle& tile, Needs& needs);
+  /// For a film no larger than a tile; without the rays.
+  Forecast forecast(const kernel::FilmPlanes& film);
+
+ private:
+  void estimate(const kernel::FilmPlanes& film, const Rectangle& tile);
+  TileValues samples_wanted(const Rectangle& tile, const TileValues& samples) const;
+
+  const kernel::FilmKernel& kernel_;
+  const SamplingPlan& plan_;
+  float gain_;
+  BigVector<float> scratch_;
+  kernel::TileErrors errors_{};
+};
 
 }  // namespace raytrace

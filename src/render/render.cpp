@@ -2,24 +2,21 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <tbb/enumerable_thread_specific.h>
-#include <tbb/task_arena.h>
 
-#include <mutex>
 #include <utility>
 
+#include "control.hpp"
+#include "image/filter/film_planes.hpp"
 #include "kernel/dispatch.hpp"
+#include "ledger.hpp"
+#include "pilot.hpp"
 #include "raytrace/base/error.hpp"
 #include "raytrace/scene/defaults.hpp"
 #include "render/photons/caustics.hpp"
-#include "tile_worker.hpp"
 
 namespace raytrace {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-bool has_passed(const std::optional<Clock::time_point>& time) { return time && Clock::now() > *time; }
 double seconds_between(Clock::time_point first, Clock::time_point last) {
   return std::chrono::duration<double>(last - first).count();
 }
@@ -52,60 +49,23 @@ Film film_for(const ImageSettings& image, const RenderOptions& options, const Co
   add_if(scene.has_catcher, Channel::catcher_cover, Channel::catcher_blocked);
   add_if(image.shading == Shading::classic, Channel::intensity, Channel::intensity);
   add_if(options.guides, Channel::albedo_red, Channel::object);
-  add_if(plan.is_adaptive(), Channel::samples, Channel::variance);
+  add_if(plan.is_measured(), Channel::samples, Channel::variance);
+  if (image.shading != Shading::classic) {  // whose light has no noise to filter
+    add_if(plan.is_measured(), Channel::indirect_share, Channel::signal_noise);
+    add_if(plan.is_measured() || options.guides, Channel::guide_albedo, Channel::guide_normal);
+  }
   Film film(image.width, image.height, channels);
   film.background_is_backdrop = has_backdrop;
   return film;
 }
 
-/// Adds up the rounds of all threads, and estimates the share of the work that is done.
-class Ledger {
- public:
-  /// Samples that a checkpoint holds count as done.
-  void open(std::span<const TileState> states, std::span<const std::size_t> unfinished) {
-    if (!left_.empty()) return;
-    left_.assign(states.size(), unknown);
-    unknown_count_ = unfinished.size();
-    for (const TileState& state : states) done_ += static_cast<double>(state.samples) * tile_pixels;
+kernel::Integrator integrator_of(Shading shading) {
+  switch (shading) {
+    case Shading::path: return kernel::Integrator::path;
+    case Shading::classic: return kernel::Integrator::classic;
+    default: return kernel::Integrator::recursive;
   }
-
-  void record(std::size_t tile, const RoundResult& round, const RunControl& control) {
-    const std::scoped_lock lock(mutex_);
-    counts_.rays += round.counts.rays;
-    counts_.samples += round.counts.samples;
-    if (round.counts.samples == 0) return;
-    const auto samples = static_cast<double>(round.counts.samples);
-    if (left_[tile] == unknown) {
-      --unknown_count_;
-      ++known_count_;
-      first_estimates_ += samples + round.samples_left;
-      left_[tile] = 0;
-    }
-    done_ += samples;
-    total_left_ += round.samples_left - left_[tile];
-    left_[tile] = round.samples_left;
-    const double unseen =
-        first_estimates_ / static_cast<double>(known_count_) * static_cast<double>(unknown_count_);
-    if (control.progress) control.progress(done_ / (done_ + std::max(0.0, total_left_) + unseen));
-  }
-
-  /// A sketch brings the end no nearer.
-  void record_sketch(const RenderCounts& counts) {
-    const std::scoped_lock lock(mutex_);
-    counts_.rays += counts.rays;
-    counts_.samples += counts.samples;
-  }
-
-  RenderCounts counts() const { return counts_; }
-
- private:
-  static constexpr double unknown = -1;
-  std::mutex mutex_;
-  RenderCounts counts_;
-  std::vector<double> left_;
-  double done_ = 0, total_left_ = 0, first_estimates_ = 0;
-  std::size_t known_count_ = 0, unknown_count_ = 0;
-};
+}
 
 }  // namespace
 
@@ -126,13 +86,21 @@ struct Render::State {
         image(description.image),
         kernel(kernel_named(options.instruction_set)),
         scene(compile_with_defaults(std::move(description), kernel, cache)),
-        plan(image, options, scene),
+        plan(image, options),
         caustics(kernel, scene, image, options),
         film(film_for(image, options, scene, plan)),
         tiles(tiles_of(image.width, image.height)),
         tile_states(tiles.size()),
         stand_ins(tiles.size(), unset),
-        job{kernel, scene.data, plan, film, image.shading, options.seed, std::exp2(options.exposure)} {}
+        needs(plan.is_adaptive() ? tiles.size() : 0),
+        job{kernel,
+            scene.data,
+            plan,
+            film,
+            planes_of(film),
+            integrator_of(image.shading),
+            options.seed,
+            std::exp2(options.exposure)} {}
 
   /// Those with the fewest samples first, so that the picture clears evenly.
   std::vector<std::size_t> unfinished_tiles() const {
@@ -147,29 +115,13 @@ struct Render::State {
     return list;
   }
 
-  /// Calls `work(tile)` for each, in order, on all threads. Returns false if the control cut that short.
-  template <class Work>
-  static bool visit(std::span<const std::size_t> list, const RunControl& control, const Work& work) {
-    const auto is_stopped = [&] { return control.stop != nullptr && *control.stop; };
-    std::atomic<std::size_t> next = 0;
-    std::atomic<bool> cut_short = false;
-    const auto take_turns = [&](std::size_t /*first*/, std::size_t /*last*/) {
-      for (std::size_t i = next++; i < list.size() && !cut_short; i = next++) {
-        if (is_stopped() || has_passed(control.deadline) || has_passed(control.pause)) {
-          cut_short = true;
-        } else {
-          work(list[i]);
-        }
-      }
-    };
-    in_parallel(std::min<std::size_t>(list.size(), tbb::this_task_arena::max_concurrency()), take_turns, 1);
-    return !cut_short && !is_stopped();
-  }
-
   /// Gives each tile one round.
   bool run_rounds(std::span<const std::size_t> list, const RunControl& control) {
-    return visit(list, control, [&](std::size_t tile) {
-      ledger.record(tile, workers.local().run_round(tiles[tile], tile_states[tile], control.stop), control);
+    return take_turns(list.size(), control, [&](std::size_t turn) {
+      const std::size_t tile = list[turn];
+      Needs* own = needs.empty() ? nullptr : &needs[tile];
+      ledger.record(tile, workers.local().run_round(tiles[tile], tile_states[tile], own, control.stop),
+                    control);
     });
   }
 
@@ -178,7 +130,8 @@ struct Render::State {
     std::erase_if(
         list, [&](auto tile) { return tile_states[tile].samples > 0 || stand_ins[tile] >= sketch.level; });
     if (sketch.level == 0) control.deadline.reset();  // a late picture is better than one with holes
-    return visit(list, control, [&](std::size_t tile) {
+    return take_turns(list.size(), control, [&](std::size_t turn) {
+      const std::size_t tile = list[turn];
       const RenderCounts counts = workers.local().sketch(tiles[tile], sketch, control.stop);
       if (counts.samples > 0) stand_ins[tile] = sketch.level;
       ledger.record_sketch(counts);
@@ -225,10 +178,12 @@ struct Render::State {
   std::vector<Rectangle> tiles;
   std::vector<TileState> tile_states;
   std::vector<int> stand_ins;  ///< what each tile holds until its first round: those two, or a sketch's level
+  std::vector<Needs> needs;    ///< of each tile, if sampling is adaptive
   Sketch sketch;               ///< the one under way
   double sketch_seconds = 0;   ///< spent on it so far
   RenderJob job;
-  tbb::enumerable_thread_specific<TileWorker> workers{std::cref(job)};
+  TileWorkers workers{std::cref(job)};
+  Pilot pilot{job, scene, plan, workers};
   Ledger ledger;
 };
 
@@ -242,8 +197,9 @@ Render& Render::operator=(Render&&) noexcept = default;
 bool Render::run(const RunControl& control) {
   std::vector<std::size_t> list = state_->unfinished_tiles();
   state_->ledger.open(state_->tile_states, list);
-  bool going = list.empty() || state_->caustics.prepare(control);
+  bool going = list.empty() || (state_->caustics.prepare(control) && state_->pilot.prepare(control));
   going = going && (!control.deadline || state_->run_sketches(list, control, *control.deadline));
+
   for (; going && !list.empty(); list = state_->unfinished_tiles()) going = state_->run_rounds(list, control);
   state_->blacken_unset_tiles();
   return list.empty();
@@ -254,7 +210,8 @@ std::span<TileState> Render::tile_states() { return state_->tile_states; }
 std::string_view Render::instruction_set() const { return state_->kernel.name; }
 RenderCounts Render::counts() const {
   RenderCounts counts = state_->ledger.counts();
-  counts.rays += state_->caustics.rays();
+  counts.preparing_rays += state_->caustics.rays() + state_->pilot.rays();
+  counts.rays += counts.preparing_rays;
   return counts;
 }
 

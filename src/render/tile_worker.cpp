@@ -1,14 +1,12 @@
 #include "tile_worker.hpp"
 
 #include <algorithm>
-#include <bit>
+
+#include "control.hpp"
+#include "image/filter/film_planes.hpp"
 
 namespace raytrace {
 namespace {
-
-/// The first adaptive round is averaged in parts, whose differences give a first idea of the noise.
-constexpr int first_groups = 4;
-constexpr int guide_samples = 16;
 
 /// A tile's pixels, as x + 65536 y, along a Hilbert curve: any run of them lies close together.
 constexpr auto hilbert_order = [] {
@@ -31,20 +29,46 @@ constexpr auto hilbert_order = [] {
   return order;
 }();
 
-kernel::Integrator integrator_of(Shading shading) {
-  switch (shading) {
-    case Shading::path: return kernel::Integrator::path;
-    case Shading::classic: return kernel::Integrator::classic;
-    default: return kernel::Integrator::recursive;
-  }
-}
-
 std::int32_t packed(int x, int y) {
   return static_cast<std::int32_t>(x | static_cast<std::uint32_t>(y) << 16);
 }
 
-bool is_set(const void* flag) {
-  return flag != nullptr && static_cast<const std::atomic<bool>*>(flag)->load(std::memory_order_relaxed);
+std::vector<Channel> channels_between(const Film& film, Channel first, Channel last) {
+  std::vector<Channel> channels;
+  for (Channel channel = first; channel <= last; channel = after(channel, 1)) {
+    if (film.has(channel)) channels.push_back(channel);
+  }
+  return channels;
+}
+
+std::vector<Channel> light_outputs(const Film& film) {
+  std::vector<Channel> outputs = channels_between(film, Channel::red, Channel::intensity);
+  const auto add_triple = [&](Channel first, Channel packed) {
+    if (film.has(packed)) outputs.insert(outputs.end(), {first, after(first, 1), after(first, 2)});
+  };
+  add_triple(kernel::indirect_red, Channel::indirect_share);
+  add_triple(kernel::rough_albedo_red, Channel::guide_albedo);
+  add_triple(kernel::rough_normal_x, Channel::guide_normal);
+  return outputs;
+}
+
+/// Of the square of `block` pixels that holds `at`, along a tile's side of this length.
+int block_middle(int at, int block, int length) {
+  return std::min(at / block * block + block / 2, length - 1);
+}
+
+/// Gives every pixel the values of its block's middle.
+void spread(Film& film, const Rectangle& tile, int block) {
+  for (const Channel channel : channels_between(film, Channel::red, Channel::object)) {
+    float* corner = &film.plane(channel)[static_cast<std::size_t>(tile.y) * film.width() + tile.x];
+    const auto row = [&](int y) { return corner + static_cast<std::size_t>(y) * film.width(); };
+    for (int y = 0; y < tile.height; ++y) {
+      const float* middles = row(block_middle(y, block, tile.height));
+      for (int x = 0; x < tile.width; x += block)
+        std::fill_n(row(y) + x, std::min(block, tile.width - x),
+                    float{middles[block_middle(x, block, tile.width)]});
+    }
+  }
 }
 
 }  // namespace
@@ -57,189 +81,178 @@ void clear_tile(Film& film, const Rectangle& tile, Channel first) {
   }
 }
 
-TileWorker::Means::Means(const Film& film, Channel first, Channel last, int groups) {
-  for (int i = static_cast<int>(first); i <= static_cast<int>(last); ++i) {
-    if (film.channels()[i]) channels.push_back(static_cast<Channel>(i));
-  }
-  values.resize(channels.size() * (tile_pixels * groups + kernel::max_lanes));
-}
+TileWorker::Outputs::Outputs(std::vector<Channel> wanted)
+    : channels(std::move(wanted)),
+      values(channels.size() * (tile_pixels * kernel::max_batch_groups + kernel::max_lanes)) {}
 
 TileWorker::TileWorker(const RenderJob& job)
     : job_(job),
       scratch_(job.kernel.scratch_size(job.scene)),
-      light_(job.film, Channel::red, Channel::intensity, first_groups),
-      surface_guides_(job.film, Channel::albedo_red, Channel::normal_z, 1),
-      center_guides_(job.film, Channel::depth, Channel::object, 1),
-      pixels_(tile_pixels + kernel::max_lanes) {}
+      light_(light_outputs(job.film)),
+      surface_passes_(channels_between(job.film, Channel::albedo_red, Channel::normal_z)),
+      center_passes_(channels_between(job.film, Channel::depth, Channel::object)),
+      pixels_(tile_pixels + kernel::max_lanes),
+      meter_(job.kernel.film, job.plan, job.gain) {}
 
-RoundResult TileWorker::run_round(const Rectangle& tile, TileState& state, const std::atomic<bool>* stop) {
+RoundResult TileWorker::run_round(const Rectangle& tile, TileState& state, Needs* needs,
+                                  const std::atomic<bool>* stop) {
   const SamplingPlan& plan = job_.plan;
   const int done = static_cast<int>(state.samples);
-  const bool is_first = done == 0;
-  choose_pixels(tile, is_first || !plan.is_adaptive());
-
-  kernel::Batch batch = batch_of(plan.round_after(done), stop);
-  batch.first_sample = done;
-  batch.groups = is_first && plan.is_adaptive() ? first_groups : 1;
   RoundResult result;
-  if (!trace(batch, light_, result.counts)) return result;
-  if (is_first) {
-    const int samples = plan.is_adaptive() ? guide_samples : std::min(plan.most(), 4 * guide_samples);
-    if (!trace_guides(batch, samples, result.counts)) return result;
-    blend(surface_guides_, 1, 0, nullptr);
-    blend(center_guides_, 1, 0, nullptr);
+  if (needs != nullptr && !needs->is_known) {
+    if (!look_out(tile, *needs, stop, result.counts)) return result;
+    if (done > 0) meter_.judge(job_.planes, tile, *needs);
+    needs->is_known = true;
   }
+  choose_pixels(tile, needs != nullptr && done > 0 ? &needs->pixels : nullptr);
+  const std::vector<kernel::Batch> batches = needs != nullptr && done > 0
+                                                 ? batches_by_count(stop)
+                                                 : std::vector{batch_of(done, plan.round_after(done), stop)};
+  if (!sample(batches, result.counts)) return result;
 
-  result.counts.samples = places_.size() * batch.samples;
-  state.samples += batch.samples;
-  if (plan.is_adaptive()) {
-    blend_adaptively(tile, done, batch.samples, batch.groups);
-    samples_needed(job_.film, tile, plan, needed_);
-    for (int y = 0; y < tile.height; ++y) {
-      for (int x = 0; x < tile.width; ++x) result.samples_left += needed_[y * tile_side + x];
-    }
-  } else {
-    if (!is_first) needed_.fill(static_cast<float>(batch.samples) / static_cast<float>(state.samples));
-    blend(light_, 1, 0, is_first ? nullptr : needed_.data());
-    result.samples_left = static_cast<double>(places_.size()) * (plan.most() - done - batch.samples);
-  }
-  if (static_cast<int>(state.samples) >= plan.most()) result.samples_left = 0;
-  state.finished = result.samples_left == 0 ? 1 : 0;
+  for (const kernel::Batch& batch : batches)
+    state.samples = std::max<std::uint32_t>(state.samples, batch.first_sample + batch.samples);
+  if (needs != nullptr) meter_.judge(job_.planes, tile, *needs);
+  result.samples_left = needs != nullptr
+                            ? needs->samples
+                            : 1.0 * pixel_count_ * (plan.most() - static_cast<int>(state.samples));
+  state.finished = result.samples_left <= 0 ? 1 : 0;
   return result;
+}
+
+/// A pixel may rest for some rounds, and then goes on from its own count.
+std::vector<kernel::Batch> TileWorker::batches_by_count(const std::atomic<bool>* stop) {
+  const auto count_of = [&, counts = job_.film.plane(Channel::samples)](std::uint32_t pixel) {
+    return static_cast<int>(counts[std::size_t{pixel >> 16} * job_.film.width() + (pixel & 0xFFFF)]);
+  };
+  std::span<std::int32_t> rest = std::span(pixels_).first(pixel_count_);
+  std::vector<kernel::Batch> batches;
+  while (!rest.empty()) {
+    const int done = count_of(rest.front());
+    const auto others = std::stable_partition(rest.begin(), rest.end(),
+                                              [&](std::int32_t pixel) { return count_of(pixel) == done; });
+    kernel::Batch& batch = batches.emplace_back(batch_of(done, job_.plan.round_after(done), stop));
+    batch.pixels = rest.data();
+    batch.pixel_count = static_cast<std::int32_t>(others - rest.begin());
+    rest = rest.subspan(batch.pixel_count);
+  }
+  return batches;
 }
 
 RenderCounts TileWorker::sketch(const Rectangle& tile, Sketch fineness, const std::atomic<bool>* stop) {
   choose_block_middles(tile, fineness.block());
-  const kernel::Batch batch = batch_of(fineness.samples(), stop);
+  const kernel::Batch batch = batch_of(0, fineness.samples(), stop);
   RenderCounts counts;
-  if (!trace(batch, light_, counts) || !trace_guides(batch, batch.samples, counts)) return counts;
-  for (Means* means : {&light_, &surface_guides_, &center_guides_}) spread(*means, tile, fineness.block());
-  clear_tile(job_.film, tile, Channel::samples);
-  counts.samples = places_.size() * batch.samples;
+  if (!sample({batch}, counts)) return counts;
+  if (fineness.block() > 1) spread(job_.film, tile, fineness.block());
+  if (batch.samples == 1)
+    clear_tile(job_.film, tile, Channel::samples);  // one sample tells nothing of its noise
   return counts;
 }
 
-void TileWorker::choose_pixels(const Rectangle& tile, bool all) {
-  if (!all) samples_needed(job_.film, tile, job_.plan, needed_);
-  const std::size_t width = job_.film.width();
-  places_.resize(tile_pixels);
-  std::size_t count = 0;
+Forecast TileWorker::try_patch(const Rectangle& patch, const std::atomic<bool>* stop) {
+  choose_pixels(patch, nullptr);
+  kernel::Batch batch = batch_of(0, job_.plan.round_after(0), stop);
+  RenderCounts counts;
+  if (!trace(batch, light_, counts)) return {};
+  choose_pixels({0, 0, patch.width, patch.height}, nullptr);
+  Film film(patch.width, patch.height, job_.film.channels());
+  job_.kernel.film.absorb(planes_of(film), batch, job_.gain);
+  Forecast forecast = meter_.forecast(planes_of(film));
+  forecast.rays = counts.rays;
+  return forecast;
+}
+
+/// Sets `needs.tiny_lamps`. Returns false if it was stopped.
+bool TileWorker::look_out(const Rectangle& tile, Needs& needs, const std::atomic<bool>* stop,
+                          RenderCounts& counts) {
+  if (job_.scene.lights.small_lamps.size == 0) return true;
+  kernel::SceneData scene = job_.scene;
+  scene.tracks_cones = true;
+  scene.least_weight = 0.02F;  // with one path for each pixel, chance must not drop a reflection in glass
+  choose_pixels(tile, nullptr);
+  kernel::Batch batch = batch_of(0, 1, stop);
+  batch.integrator = kernel::Integrator::lookout;
+  batch.centered = true;
+  for (int color = 0; color < 3; ++color) batch.means[color] = light_.of(color);
+  const kernel::BatchResult result = job_.kernel.trace(scene, batch);
+  counts.preparing_rays += result.rays;
+  for (int i = 0; result.complete && i < pixel_count_; ++i) {
+    const int place = (pixels_[i] >> 16 & (tile_side - 1)) * tile_side + (pixels_[i] & (tile_side - 1));
+    if (light_.of(0)[i] > 1) needs.tiny_lamps.push_back({place, light_.of(0)[i], light_.of(1)[i]});
+  }
+  return result.complete;
+}
+
+void TileWorker::choose_pixels(const Rectangle& tile, const PixelSet* only) {
+  int count = 0;
   for (const std::int32_t offset : hilbert_order) {
     const int x = offset & 0xFFFF;
     const int y = offset >> 16;
     if (x >= tile.width || y >= tile.height) continue;
     pixels_[count] = packed(tile.x + x, tile.y + y);
-    places_[count] = (tile.y + y) * width + tile.x + x;
-    count += all || needed_[y * tile_side + x] > 0 ? 1 : 0;
+    count += only == nullptr || (*only)[y * tile_side + x] ? 1 : 0;
   }
-  places_.resize(count);
+  pixel_count_ = count;
 }
 
 /// One pixel for each square of `block` pixels a side, row by row.
 void TileWorker::choose_block_middles(const Rectangle& tile, int block) {
-  places_.clear();
-  for (int top = 0; top < tile.height; top += block) {
-    for (int left = 0; left < tile.width; left += block) {
-      const int x = tile.x + std::min(left + block / 2, tile.width - 1);
-      const int y = tile.y + std::min(top + block / 2, tile.height - 1);
-      pixels_[places_.size()] = packed(x, y);
-      places_.push_back(static_cast<std::size_t>(y) * job_.film.width() + x);
+  pixel_count_ = 0;
+  for (int y = 0; y < tile.height; y += block) {
+    for (int x = 0; x < tile.width; x += block) {
+      pixels_[pixel_count_++] =
+          packed(tile.x + block_middle(x, block, tile.width), tile.y + block_middle(y, block, tile.height));
     }
   }
 }
 
-kernel::Batch TileWorker::batch_of(int samples, const std::atomic<bool>* stop) const {
+kernel::Batch TileWorker::batch_of(int first_sample, int samples, const std::atomic<bool>* stop) {
   kernel::Batch batch;
-  batch.integrator = integrator_of(job_.shading);
+  batch.integrator = job_.integrator;
+  batch.pixels = pixels_.data();
+  batch.pixel_count = pixel_count_;
+  batch.first_sample = first_sample;
   batch.samples = samples;
+  // The first round is averaged in parts, whose differences give a first idea of the noise.
+  if (first_sample == 0 && job_.plan.is_measured())
+    batch.groups = std::min(samples, kernel::max_batch_groups);
   batch.centered = job_.plan.most() == 1;
-  batch.should_stop = is_set;
-  batch.context = stop;
+  batch.seed = job_.seed;
+  batch.scratch = scratch_.data();
+  stop_on(batch, stop);
   return batch;
 }
 
-bool TileWorker::trace(kernel::Batch batch, Means& means, RenderCounts& counts) {
-  batch.pixels = pixels_.data();
-  batch.pixel_count = static_cast<std::int32_t>(places_.size());
-  batch.seed = job_.seed;
-  batch.scratch = scratch_.data();
-  for (std::size_t i = 0; i < means.channels.size(); ++i)
-    batch.means[static_cast<int>(means.channels[i])] = means.of(i);
+bool TileWorker::trace(kernel::Batch& batch, Outputs& outputs, RenderCounts& counts) {
+  for (std::size_t i = 0; i < outputs.channels.size(); ++i)
+    batch.means[static_cast<int>(outputs.channels[i])] = outputs.of(i) + (batch.pixels - pixels_.data());
   const kernel::BatchResult result = job_.kernel.trace(job_.scene, batch);
   counts.rays += result.rays;
   return result.complete;
 }
 
-bool TileWorker::trace_guides(kernel::Batch batch, int samples, RenderCounts& counts) {
-  if (center_guides_.channels.empty()) return true;
-  batch.integrator = kernel::Integrator::guides;
-  batch.groups = 1;
-  batch.samples = samples;
-  if (!trace(batch, surface_guides_, counts)) return false;
-  batch.samples = 1;
-  batch.centered = true;
-  return trace(batch, center_guides_, counts);
-}
-
-/// Gives every pixel the mean of its block's middle.
-void TileWorker::spread(Means& means, const Rectangle& tile, int block) {
-  const int across = (tile.width + block - 1) / block;
-  const int shift = std::countr_zero<unsigned>(block);
-  for (std::size_t channel = 0; channel < means.channels.size(); ++channel) {
-    float* plane = job_.film.plane(means.channels[channel]).data();
-    for (int y = 0; y < tile.height; ++y) {
-      const float* values = means.of(channel) + static_cast<std::size_t>(y >> shift) * across;
-      float* row = plane + static_cast<std::size_t>(tile.y + y) * job_.film.width() + tile.x;
-      for (int x = 0; x < tile.width; ++x) row[x] = values[x >> shift];
-    }
+/// Traces the batches, with the passes if they are the first, and adds all of that to the film or none.
+bool TileWorker::sample(std::vector<kernel::Batch> batches, RenderCounts& counts) {
+  std::uint64_t samples = 0;
+  for (kernel::Batch& batch : batches) {
+    if (!trace(batch, light_, counts)) return false;
+    samples += std::uint64_t{1} * batch.pixel_count * batch.samples;
   }
-}
-
-/// Moves each chosen pixel toward one group's mean by its share, or all the way without shares.
-void TileWorker::blend(Means& means, int groups, int group, const float* shares) {
-  for (std::size_t channel = 0; channel < means.channels.size(); ++channel) {
-    float* plane = job_.film.plane(means.channels[channel]).data();
-    const float* values = means.of(channel) + group;
-    for (std::size_t i = 0; i < places_.size(); ++i) {
-      float& mean = plane[places_[i]];
-      mean = shares == nullptr ? values[i * groups] : mean + (values[i * groups] - mean) * shares[i];
-    }
+  if (samples > 0 && batches[0].first_sample == 0 && !center_passes_.channels.empty()) {
+    kernel::Batch surfaces = batches[0];
+    std::ranges::fill(surfaces.means, nullptr);
+    surfaces.integrator = kernel::Integrator::guides;
+    surfaces.groups = 1;
+    kernel::Batch centers = surfaces;
+    centers.samples = 1;
+    centers.centered = true;
+    if (!trace(surfaces, surface_passes_, counts) || !trace(centers, center_passes_, counts)) return false;
+    batches.insert(batches.end(), {surfaces, centers});
   }
-}
-
-void TileWorker::blend_adaptively(const Rectangle& tile, int done, int samples, int groups) {
-  Film& film = job_.film;
-  float* counts = film.plane(Channel::samples).data();
-  float* variances = film.plane(Channel::variance).data();
-  const float added = static_cast<float>(samples) / static_cast<float>(groups);
-  if (done == 0) {
-    blend(light_, groups, 0, nullptr);
-    for (const std::size_t place : places_) {
-      counts[place] = added;
-      variances[place] = 0;
-    }
-  }
-  TileDisplay shown[2];
-  TileValues shares;
-  const int first = done == 0 ? 1 : 0;
-  display_tile(film, tile, job_.gain, shown[first]);
-  for (int group = first; group < groups; ++group) {
-    for (std::size_t i = 0; i < places_.size(); ++i) shares[i] = added / (counts[places_[i]] + added);
-    blend(light_, groups, group, shares.data());
-    display_tile(film, tile, job_.gain, shown[(group + 1) % 2]);
-    for (std::size_t i = 0; i < places_.size(); ++i) {
-      const std::size_t at =
-          (pixels_[i] >> 16 & (tile_side - 1)) * tile_side + (pixels_[i] & (tile_side - 1));
-      float squared_step = 0;
-      for (int color = 0; color < 3; ++color) {
-        const float step = shown[0][color][at] - shown[1][color][at];
-        squared_step += step * step / 3;
-      }
-      variances[places_[i]] =
-          updated_variance(variances[places_[i]], squared_step, counts[places_[i]], added);
-      counts[places_[i]] += added;
-    }
-  }
+  for (const kernel::Batch& batch : batches) job_.kernel.film.absorb(job_.planes, batch, job_.gain);
+  counts.samples = samples;
+  return true;
 }
 
 }  // namespace raytrace

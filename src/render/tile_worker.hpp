@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "noise.hpp"
+#include "raytrace/image/film.hpp"
 #include "sketch.hpp"
 
 namespace raytrace {
@@ -13,7 +14,8 @@ struct RenderJob {
   const kernel::SceneData& scene;
   const SamplingPlan& plan;
   Film& film;
-  Shading shading;
+  kernel::FilmPlanes planes;
+  kernel::Integrator integrator;
   std::uint32_t seed;
   float gain;  ///< the exposure, as a factor
 };
@@ -31,37 +33,40 @@ class TileWorker {
  public:
   explicit TileWorker(const RenderJob& job);
 
-  /// Gives the tile its next round: all of it, or none if `stop` turns true.
-  RoundResult run_round(const Rectangle& tile, TileState& state, const std::atomic<bool>* stop);
+  /// Gives the tile its next round: all of it, or none if `stop` turns true. `needs` is null unless sampling
+  /// is adaptive.
+  RoundResult run_round(const Rectangle& tile, TileState& state, Needs* needs, const std::atomic<bool>* stop);
 
   /// Fills a tile that has had no round. The counts hold no samples if `stop` turned true.
   RenderCounts sketch(const Rectangle& tile, Sketch fineness, const std::atomic<bool>* stop);
 
+  /// Gives a piece of the picture, no larger than a tile, a first round that the film does not get.
+  Forecast try_patch(const Rectangle& patch, const std::atomic<bool>* stop);
+
  private:
-  /// The means that a batch returns, for a set of channels.
-  struct Means {
+  /// Room for some of a batch's outputs.
+  struct Outputs {
     std::vector<Channel> channels;
     BigVector<float> values;
 
-    Means(const Film& film, Channel first, Channel last, int groups);
+    explicit Outputs(std::vector<Channel> wanted);
     float* of(std::size_t index) { return values.data() + index * (values.size() / channels.size()); }
   };
 
-  void choose_pixels(const Rectangle& tile, bool all);
+  bool look_out(const Rectangle& tile, Needs& needs, const std::atomic<bool>* stop, RenderCounts& counts);
+  void choose_pixels(const Rectangle& tile, const PixelSet* only);
   void choose_block_middles(const Rectangle& tile, int block);
-  kernel::Batch batch_of(int samples, const std::atomic<bool>* stop) const;
-  bool trace(kernel::Batch batch, Means& means, RenderCounts& counts);
-  bool trace_guides(kernel::Batch batch, int samples, RenderCounts& counts);
-  void spread(Means& means, const Rectangle& tile, int block);
-  void blend(Means& means, int groups, int group, const float* shares);
-  void blend_adaptively(const Rectangle& tile, int done, int samples, int groups);
+  kernel::Batch batch_of(int first_sample, int samples, const std::atomic<bool>* stop);
+  std::vector<kernel::Batch> batches_by_count(const std::atomic<bool>* stop);
+  bool trace(kernel::Batch& batch, Outputs& outputs, RenderCounts& counts);
+  bool sample(std::vector<kernel::Batch> batches, RenderCounts& counts);
 
   const RenderJob& job_;
   BigVector<float> scratch_;
-  Means light_, surface_guides_, center_guides_;
+  Outputs light_, surface_passes_, center_passes_;
   std::vector<std::int32_t> pixels_;  ///< as `kernel::Batch` wants them
-  std::vector<std::size_t> places_;   ///< of the same pixels in the film
-  TileValues needed_;
+  int pixel_count_ = 0;
+  NoiseMeter meter_;
 };
 
 }  // namespace raytrace

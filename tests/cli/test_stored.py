@@ -1,6 +1,6 @@
 """Checkpoints and parts that earlier releases wrote still open.
 
-stored/N holds files in version N of the format, with the scene that they came from. Never write them again,
+stored/N holds files in version N of the format, and stored/1 their scene. Never write them again,
 and never edit the scene: a failure here means that users would lose their stored work.
 """
 
@@ -14,19 +14,42 @@ from harness import SOURCE, ProgramTest, cpu_seconds
 PARTS = "scene.txt --size 66x6 --samples 64 --alpha --tonemap filmic --exposure 1 --pass depth=depth.pfm"
 ADAPTIVE = "scene.txt --size 34x33 --shading path --exposure auto -D shade=0.5"
 COUNTED = "scene.txt --size 40x6 --samples 8192 --seed 7 --frames 3:3"
+FILTERED = "scene.txt --size 66x6"
 VERSION = slice(12, 16)  # after the twelve letters that name the format
 
 
-class Version1(ProgramTest):
+class StoredTest(ProgramTest):
+    version = 1
+
     def setUp(self):
         super().setUp()
-        shutil.copytree(SOURCE / "tests/cli/stored/1", self.folder, dirs_exist_ok=True)
+        for version in {1, self.version}:  # the first has the scene
+            shutil.copytree(SOURCE / f"tests/cli/stored/{version}", self.folder, dirs_exist_ok=True)
 
     def assert_alike(self, first, second, noise):
         """Within noise, since releases sample differently."""
         difference = self.pixels(first) - self.pixels(second)
         self.assertLess(np.abs(difference).mean(), noise)
         self.assertLess(abs(difference.mean()), noise / 2)
+
+
+class Version2(StoredTest):
+    version = 2
+
+    def test_a_part_still_has_what_the_filter_needs(self):
+        self.call("--merge filtered.part -o merged.png")
+        self.call(FILTERED + " --samples 4096 -o truth.png")
+        self.assert_alike("merged.png", "truth.png", 1)
+
+
+class Version1(StoredTest):
+    def test_an_adaptive_part_merges_with_a_new_one_in_either_order(self):
+        self.call(FILTERED + " --shard 2/2 -o new.part")
+        self.call("--merge adaptive-1.part new.part -o first.png")
+        self.call("--merge new.part adaptive-1.part -o second.png")
+        self.assertEqual(self.read("first.png"), self.read("second.png"))
+        self.call(FILTERED + " -o fresh.png")
+        self.assert_alike("first.png", "fresh.png", 2)
 
     def test_parts_merge_with_their_settings_and_passes(self):
         self.call("--merge 2.part 1.part -o merged.png --pass depth=merged.pfm")

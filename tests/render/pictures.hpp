@@ -3,18 +3,20 @@
 #include <glm/geometric.hpp>
 #include <vector>
 
+#include "raytrace/image/filter.hpp"
 #include "raytrace/render/render.hpp"
 #include "support/catch.hpp"
 #include "support/scene_text.hpp"
 
 namespace raytrace::testing {
 
-/// A finished render.
+/// A finished render, as it is delivered.
 class Picture {
  public:
   explicit Picture(const std::string& text, const RenderOptions& options = {})
       : render_(scene_of(text), options) {
     render_.run();
+    filter(render_.film());
   }
 
   std::vector<float> plane(Channel channel) {

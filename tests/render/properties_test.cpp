@@ -189,34 +189,6 @@ TEST_CASE("a rough mirror among many lamps agrees with bounces, and a spot that 
   CHECK(difference(Picture(text + "spot from 30 5 0 at 60 5 0 light 1e7").pixels(), sampled.pixels()) < 0.02);
 }
 
-TEST_CASE("adaptive sampling meets its noise, spends little on calm pixels and finds tiny lamps") {
-  const std::string text =
-      "image size 96 64\ncamera from 0 3 6 at 0 0.5 0\nplane point 0 0 0 normal 0 1 0\nsphere center 0 1 0 "
-      "radius 1\nsky color 1 1 1\n";
-  RenderOptions other_seed;
-  other_seed.seed = 1;
-  Picture picture(text);
-  const auto a = picture.pixels();
-  const auto b = Picture(text, other_seed).pixels();
-  double squares = 0;
-  for (std::size_t i = 0; i < a.size(); ++i)
-    squares += std::pow(std::pow(a[i].x, 1 / 2.2) - std::pow(b[i].x, 1 / 2.2), 2);
-  CHECK(std::sqrt(squares / static_cast<double>(a.size())) < 0.01);
-  CHECK(
-      Picture("image size 32 32\nsky color 1 1 1\nsphere center 0 0 9 radius 1\ncamera from 0 0 0 at 0 0 -1")
-          .counts()
-          .samples == 32 * 32 * 16);
-
-  // Each lamp covers 1% of a pixel.
-  std::string stars = "image size 64 64\ncamera from 0 0 10 at 0 0 0 ortho 64\n";
-  for (int i = 0; i < 100; ++i)
-    stars += fmt::format("sphere center {} {} 0 radius 0.0564 color 1 1 1 light 50\n", i % 10 * 6 - 27.3,
-                         std::floor(i / 10.0) * 6 - 27.6);
-  const std::vector<float> seen = Picture(stars).plane(Channel::lamp_red);
-  CHECK(std::count_if(seen.begin(), seen.end(), [](float value) { return value > 0.3 && value < 0.7; }) ==
-        100);
-}
-
 TEST_CASE("too many instanced lamps are refused") {
   std::string text = "define g0\nfor i 1 100\nsphere center (i) 0 0 radius 1 light 1\nend\nend\n";
   for (int level = 1; level <= 17; ++level)

@@ -33,6 +33,11 @@ enum class Channel : std::uint8_t {
   object,    ///< At the pixel's centre: `Look::object`; zero where nothing is hit.
   samples,   ///< How many the pixel has had. Only in adaptive renders.
   variance,  ///< Of one sample, in sRGB. Only in adaptive renders.
+  // The rest are for the filters, and hold packed bits instead of numbers. Zero means that nothing is known.
+  indirect_share,  ///< Of red, green and blue. Only in adaptive renders.
+  signal_noise,    ///< The variances of what the filter smooths. Only in adaptive renders.
+  guide_albedo,    ///< Of the first rough surface, beyond any mirrors and glass.
+  guide_normal,
 };
 
 /// A layer's channels follow each other: red, green, blue, cover.
@@ -40,6 +45,6 @@ constexpr Channel after(Channel channel, int steps) {
   return static_cast<Channel>(static_cast<int>(channel) + steps);
 }
 
-constexpr int channel_count = static_cast<int>(Channel::variance) + 1;
+constexpr int channel_count = static_cast<int>(Channel::guide_normal) + 1;
 
 }  // namespace raytrace

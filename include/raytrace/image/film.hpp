@@ -33,6 +33,8 @@ class Film {
 
   /// The background is a backdrop colour, which exposure and tone mapping leave as it is.
   bool background_is_backdrop = false;
+  /// `filter` or `denoise` has replaced the means of the samples.
+  bool is_filtered = false;
 
  private:
   std::size_t area() const { return static_cast<std::size_t>(width_) * height_; }

@@ -42,7 +42,8 @@ struct RenderOptions {
   static constexpr float default_noise = 0.006F;
 
   std::uint32_t seed = 0;
-  /// Without a sample count, a pixel stops at this RMS error in sRGB. Zero goes on until the time is up.
+  /// Without a sample count, sampling stops where the filter leaves this RMS error in sRGB. Zero goes on
+  /// until the time is up.
   float noise = default_noise;
   float exposure = 0;           ///< stops; tells adaptive sampling how bright the picture will be shown
   bool background = false;      ///< keep the background in a layer of its own, for transparent output
@@ -67,11 +68,11 @@ struct TileState {
 struct RunControl {
   /// No tile starts a round after this. The picture is whole all the same: a tile that has had no round holds
   /// a sketch, as fine as the time allowed. Only the roughest, of a sample for 8 x 8 pixels, may run late.
-  std::optional<std::chrono::steady_clock::time_point> deadline;
+  std::optional<std::chrono::steady_clock::time_point> deadline = std::nullopt;
   /// Once true, rounds under way are dropped within milliseconds. A signal handler may set it.
   const std::atomic<bool>* stop = nullptr;
   /// Gets the estimated share of the work that is done. Called often, from one thread at a time.
-  std::function<void(double)> progress;
+  std::function<void(double)> progress = nullptr;
   /// No work at all starts after this, so the picture may have gaps. It is for saving a checkpoint.
   std::optional<std::chrono::steady_clock::time_point> pause = std::nullopt;
 };
@@ -79,6 +80,7 @@ struct RunControl {
 struct RenderCounts {
   std::uint64_t samples = 0;
   std::uint64_t rays = 0;
+  std::uint64_t preparing_rays = 0;  ///< those of them that served no sample: photons, and looks ahead
 };
 
 /// One picture in the making. Tiles gain samples in rounds, on the threads of the caller's TBB arena.

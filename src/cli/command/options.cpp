@@ -78,14 +78,14 @@ void add_output(Section section, Options& options) {
     options.tone_map = static_cast<ToneMap>(read_choice(text, tone_map_names));
   });
   section.flag("--alpha", options.alpha, "Make the background transparent");
-  section.flag("--denoise", options.denoise, "Smooth out noise with Open Image Denoise");
+  section.flag("--denoise", options.denoise, "Filter with Open Image Denoise instead of the built-in filter");
 }
 
 void add_picture(Section section, Options& options) {
   section.value("--size", "WxH", "In pixels (1280x720)", [&](auto text) { options.size = read_size(text); });
   section.value("--shading", "NAME", "recursive, path or classic (recursive)",
                 [&](auto text) { options.shading = static_cast<Shading>(read_choice(text, shading_names)); });
-  section.value("--samples", "N", "Take exactly N samples in each pixel (adaptive)",
+  section.value("--samples", "N", "Take exactly N samples in each pixel, unfiltered (adaptive)",
                 [&](auto text) { options.samples = read_integer(text, 1, ImageSettings::max_samples); });
   section.value("--noise", "X",
                 fmt::format("Sample until this noise is left ({})", RenderOptions::default_noise),

@@ -5,6 +5,7 @@
 #include "cli/system/output_file.hpp"
 #include "cli/system/stopwatch.hpp"
 #include "raytrace/image/denoise.hpp"
+#include "raytrace/image/filter.hpp"
 
 namespace raytrace::cli {
 namespace {
@@ -22,10 +23,9 @@ void deliver_images(Film& film, const Job& job, const Finish& finish, Outcome& o
   auto& seconds = outcome.costs.seconds;
   const Effort effort = outcome.costs.total_seconds() < great_effort_seconds ? Effort::slight : Effort::great;
   Stopwatch watch;
-  if (finish.denoise) {
-    denoise(film);
-    seconds[Costs::denoise] += watch.lap();
-  }
+  if (finish.denoise) denoise(film);
+  filter(film);
+  seconds[Costs::denoise] += watch.lap();
   for (const Target& target : job.targets) {
     FileBytes bytes = encode(film, output_for(target, finish));
     seconds[Costs::encode] += watch.lap();

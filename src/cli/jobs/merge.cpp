@@ -33,6 +33,7 @@ class Assembly {
     const SnapshotLabel& own = part.label();
     if (own.kind != SnapshotLabel::Kind::part)
       throw Error(fmt::format("'{}' is a checkpoint, not a part", name));
+    part.widen(film);
     if (own.fingerprint != label.fingerprint || !part.fits(film)) {
       const bool is_exposure = own.finish.exposure != label.finish.exposure;
       throw Error(

@@ -112,7 +112,7 @@ bool hides_every_shape(const Plane& plane, const Scene& scene) {
 
 /// A surface sends out more rays, unless it is a lamp or stays black. The film shows those.
 bool shows_only_background(const Film& film, const RenderCounts& counts) {
-  if (counts.rays != counts.samples) return false;
+  if (counts.rays - counts.preparing_rays != counts.samples) return false;
   const auto is_positive = [](float value) { return value > 0; };
   if (std::ranges::any_of(film.plane(Channel::lamp_cover), is_positive)) return false;
   if (film.has(Channel::background_cover)) {

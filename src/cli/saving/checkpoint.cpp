@@ -6,6 +6,7 @@
 #include "cli/command/names.hpp"
 #include "cli/system/output_file.hpp"
 #include "raytrace/image/encode.hpp"
+#include "raytrace/image/filter.hpp"
 
 namespace raytrace::cli {
 namespace {
@@ -84,6 +85,7 @@ void Checkpoint::save_interrupted(Render& render, double seconds) {
   try {
     const Finish& finish = label_.finish;
     const Output output{.exposure = finish.exposure, .tone_map = finish.tone_map, .alpha = finish.alpha};
+    filter(render.film());
     write_file(find_destination(partial_path_), encode(render.film(), output), Effort::slight);
     message += fmt::format("; '{}' shows the picture so far", partial_path_);
   } catch (const std::exception&) {

@@ -26,7 +26,7 @@ class Checkpoint {
   /// Fills the render from a checkpoint of the same film. Returns the seconds that went into it, or 0.
   double resume(Render& render);
   void save(Render& render, double seconds);
-  /// Saves a viewable picture afterwards, and says where both are.
+  /// Saves a viewable picture afterwards, and says where both are. The render cannot go on after that.
   void save_interrupted(Render& render, double seconds);
   /// For when the output has been written.
   void remove();

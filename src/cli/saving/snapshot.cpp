@@ -22,7 +22,9 @@ using Magic = std::array<char, 12>;
 constexpr Magic magic{'r', 'a', 'y', 't', 'r', 'a', 'c', 'e', 'f', 'i', 'l', 'm'};
 /// Raise it when the layout, the tiles or their sharing among shards changes, and go on reading the earlier
 /// versions: tests/cli/stored holds files of each.
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version = 2;
+/// Version 1 lacks the packed ones, and kept the other two only if it had a `--noise` to reach.
+constexpr ChannelSet statistics = ~0ULL << static_cast<int>(Channel::samples);
 constexpr std::size_t piece_bytes = std::size_t{1} << 18;
 
 struct Header {
@@ -52,15 +54,14 @@ void for_each_tile(const SnapshotLabel& label, int width, int height, const Visi
   }
 }
 
-/// Calls `visit(first pixel, bytes)` for each row of the tile in each channel.
+/// Calls `visit(channel, row)` for each row of the tile in each of the film's channels.
 template <class AnyFilm, class Visit>
 void for_each_row(AnyFilm& film, const Rectangle& tile, const Visit& visit) {
   for (int channel = 0; channel < channel_count; ++channel) {
     const auto plane = film.plane(static_cast<Channel>(channel));
     if (plane.empty()) continue;
-    for (std::size_t y = tile.y; y < static_cast<std::size_t>(tile.y) + tile.height; ++y) {
-      visit(&plane[y * film.width() + tile.x], tile.width * sizeof(float));
-    }
+    for (std::size_t y = tile.y; y < static_cast<std::size_t>(tile.y) + tile.height; ++y)
+      visit(channel, plane.subspan(y * film.width() + tile.x, tile.width));
   }
 }
 
@@ -125,7 +126,7 @@ void write_to(File& file, const SnapshotLabel& label, const Film& film, std::spa
   append(&header, sizeof header);
   for_each_tile(label, film.width(), film.height(), [&](std::size_t index, const Rectangle& tile) {
     append(&tiles[index], sizeof(TileState));
-    for_each_row(film, tile, append);
+    for_each_row(film, tile, [&](int /*channel*/, auto row) { append(row.data(), row.size_bytes()); });
     if (piece.size() >= piece_bytes) flush();
   });
   flush();
@@ -186,7 +187,8 @@ Film Snapshot::blank_film() const {
 }
 
 bool Snapshot::fits(const Film& film) const {
-  return film.width() == width_ && film.height() == height_ && film.channels() == channels_;
+  return film.width() == width_ && film.height() == height_ && (channels_ & ~film.channels()).none() &&
+         (film.channels() & ~channels_ & ~statistics).none();
 }
 
 void Snapshot::copy_to(Film& film, std::span<TileState> tiles) const {
@@ -196,10 +198,28 @@ void Snapshot::copy_to(Film& film, std::span<TileState> tiles) const {
     next += bytes;
   };
   for_each_tile(label_, width_, height_, [&](std::size_t index, const Rectangle& tile) {
-    TileState unwanted;
-    take(tiles.empty() ? &unwanted : &tiles[index], sizeof(TileState));
-    for_each_row(film, tile, take);
+    TileState state;
+    take(&state, sizeof state);
+    if (!tiles.empty()) tiles[index] = state;
+    for_each_row(film, tile, [&](int channel, std::span<float> row) {
+      if (channels_[channel]) return take(row.data(), row.size_bytes());
+      std::ranges::fill(
+          row, channel == static_cast<int>(Channel::samples) ? static_cast<float>(state.samples) : 0);
+    });
   });
+}
+
+void Snapshot::widen(Film& film) const {
+  const ChannelSet missing = channels_ & ~film.channels() & statistics;
+  if (missing.none()) return;
+  Film wider(film.width(), film.height(), film.channels() | missing);
+  wider.background_is_backdrop = film.background_is_backdrop;
+  for (int i = 0; i < channel_count; ++i) {
+    const auto channel = static_cast<Channel>(i);
+    if (missing[i]) std::ranges::fill(wider.plane(channel), 0.0F);
+    std::ranges::copy(film.plane(channel), wider.plane(channel).begin());
+  }
+  film = std::move(wider);
 }
 
 }  // namespace raytrace::cli

@@ -41,7 +41,10 @@ class Snapshot {
 
   /// A film of its size and channels, with the pixels unset.
   Film blank_film() const;
+  /// The film may have statistics that an earlier version did not store; its pixels then stay unfiltered.
   bool fits(const Film& film) const;
+  /// Gives a film that came from an earlier version the statistics that this one has.
+  void widen(Film& film) const;
 
   /// Copies its tiles into a film that it fits, and their states unless `tiles` is empty.
   void copy_to(Film& film, std::span<TileState> tiles) const;

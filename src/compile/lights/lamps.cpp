@@ -71,9 +71,10 @@ class LampList {
          is_sphere ? 0 : patch.look.object,
          patch.look.material},
         is_sphere ? Bounds{axes[3] - radius, axes[3] + radius} : bounds, area * brightness(radiance));
-    if (!material(patch.look).hidden && !scene_.image.samples)
-      lamps_.spots.push_back({bounds.center(), static_cast<float>(radius), static_cast<float>(area / 4),
-                              static_cast<float>(brightness(radiance))});
+    if (!scene_.image.samples)
+      lamps_.balls.push_back({stored(bounds.center()), static_cast<float>(radius),
+                              static_cast<float>(area / 4),
+                              static_cast<float>(area / 4 * brightness(radiance))});
     if (is_sphere) return;
     areas_.resize(scene_.object_count + 1);
     areas_[patch.look.object] += static_cast<float>(area);

@@ -6,12 +6,6 @@
 
 namespace raytrace {
 
-/// Where a piece of a lamp is and how bright, for finding those that a pixel's first samples might miss.
-struct LampSpot {
-  glm::vec3 center;
-  float radius, area, radiance;
-};
-
 /// An emitter, as photons need to know it.
 struct LampPiece {
   glm::vec3 center;
@@ -24,8 +18,8 @@ struct LampPiece {
 };
 
 struct Lamps {
-  std::vector<LampSpot> spots;    ///< only if sampling is adaptive
-  std::vector<LampPiece> pieces;  ///< only in `path`; by the emitters' rows
+  std::vector<kernel::LampBall> balls;  ///< only if sampling is adaptive
+  std::vector<LampPiece> pieces;        ///< only in `path`; by the emitters' rows
   std::vector<std::uint32_t> unbounded_materials;
 };
 

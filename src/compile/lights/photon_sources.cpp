@@ -10,7 +10,8 @@ namespace {
 using Ball = PhotonTargets::Ball;
 
 constexpr std::size_t most_lamp_sources = 64;
-constexpr std::size_t most_targets = 4096;  // of all sources together
+constexpr double least_wide_cover = 1.0 / 500;  // a ball about five degrees across
+constexpr std::size_t most_targets = 4096;      // of all sources together
 
 class Planner {
  public:
@@ -60,7 +61,8 @@ class Planner {
                      nullptr,
                      stored(pivot_),
                      stored(bounds_.low),
-                     stored(bounds_.high)};
+                     stored(bounds_.high),
+                     are_wide_};
     storage.fill(plan_.sources.lamps, rows_.size(), [&](std::size_t i) { return rows_[i]; });
     return std::move(plan_);
   }
@@ -74,6 +76,7 @@ class Planner {
       const double distance = std::max(glm::distance(glm::dvec3(piece.center), pivot_), view_size_ / 2);
       const double cover = piece.lamp_area / (4 * std::numbers::pi * distance * distance);
       if (piece.material && cover < 1.0 / 16) chosen[*piece.material] = true;
+      are_wide_ &= piece.material && cover > least_wide_cover;
     }
     for (const LampPiece& piece : lamps.pieces) {
       const bool may_be_dome = glm::length(piece.center) < piece.radius;
@@ -98,6 +101,7 @@ class Planner {
   }
 
   void add_distant(const kernel::PhotonSource& source, double half_angle) {
+    are_wide_ &= half_angle * half_angle > least_wide_cover;
     sources_.push_back(source);
     plan_.targets.push_back({balls_from(pivot_), reach_});
     for (Ball& ball : plan_.targets.back().balls)
@@ -135,6 +139,7 @@ class Planner {
   Bounds bounds_;
   std::vector<Ball> casters_;
   double reach_ = 0;
+  bool are_wide_ = true;
   std::size_t targets_each_ = 0;
   std::vector<kernel::PhotonSource> sources_;
   std::vector<kernel::PhotonLampRow<float>> rows_;

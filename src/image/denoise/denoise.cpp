@@ -9,6 +9,8 @@
 #include "base/module.hpp"
 #include "image/develop/layers.hpp"
 #include "image/develop/rows.hpp"
+#include "image/filter/film_planes.hpp"
+#include "kernel/dispatch.hpp"
 #include "oidn.hpp"
 #include "raytrace/base/error.hpp"
 
@@ -41,6 +43,16 @@ BigVector<float> interleaved(const Film& film, Channel first, float low, float h
   return triples;
 }
 
+/// The passes show the first surface; the film's guides show what lies beyond mirrors and glass.
+void see_through_glass(Film& film, std::span<float> albedo, std::span<float> normal) {
+  const kernel::FilmKernel& kernel = kernel::usable_kernels().front()->film;
+  const kernel::FilmPlanes planes = planes_of(film);
+  for (int y = 0; y < film.height(); ++y) {
+    const std::size_t row = std::size_t{3} * y * film.width();
+    kernel.read_guides(planes, y, &albedo[row], &normal[row]);
+  }
+}
+
 /// The layer goes in premultiplied, like its guides, so its edges look like any other smooth edge.
 void denoise_lit(Film& film, std::span<float> albedo, std::span<float> normal) {
   BigVector<float> color = interleaved(film, Channel::red, 0, std::numeric_limits<float>::max());
@@ -51,7 +63,8 @@ void denoise_lit(Film& film, std::span<float> albedo, std::span<float> normal) {
     for (int x = 0; x < film.width(); ++x) {
       // Nothing may bleed into the other layers, and a sky that shares this one has no noise to remove.
       const std::size_t i = static_cast<std::size_t>(y) * film.width() + x;
-      const bool hit = normal[3 * i] != 0 || normal[3 * i + 1] != 0 || normal[3 * i + 2] != 0;
+      const bool hit = film.plane(Channel::normal_x)[i] != 0 || film.plane(Channel::normal_y)[i] != 0 ||
+                       film.plane(Channel::normal_z)[i] != 0;
       if (!hit || cover[x] < least_cover) continue;
       for (int c = 0; c < 3; ++c) film.plane(lit_channels[c])[i] = color[3 * i + c];
     }
@@ -122,6 +135,8 @@ void denoise(Film& film) {
   if (std::min(film.width(), film.height()) < shortest_side) return;
   BigVector<float> albedo = interleaved(film, Channel::albedo_red, 0, 1);
   BigVector<float> normal = interleaved(film, Channel::normal_x, -1, 1);
+  if (film.has(Channel::guide_normal)) see_through_glass(film, albedo, normal);
+  film.is_filtered = true;
   denoise_lit(film, albedo, normal);
   if (film.has(Channel::catcher_cover)) denoise_shadow(film);
 }

@@ -8,6 +8,7 @@
 #include "base/module.hpp"
 #include "image/develop/passes.hpp"
 #include "raytrace/base/error.hpp"
+#include "raytrace/image/filter.hpp"
 #include "writers.hpp"
 
 namespace raytrace {
@@ -46,6 +47,11 @@ void check_output(const Output& output, int width, int height) {
 
 FileBytes encode(const Film& film, const Output& output) {
   check_output(output, film.width(), film.height());
+  if (output.pass == Pass::picture && awaits_filter(film)) {
+    Film filtered = film;
+    filter(filtered);
+    return encode(filtered, output);
+  }
   const RowSource rows = rows_for(film, output);
   switch (output.format) {
     case ImageFormat::png: break;

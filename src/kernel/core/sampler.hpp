@@ -23,7 +23,19 @@ RAYTRACE_INLINE Int scramble(Int a, Int seed) {
 RAYTRACE_INLINE Float unit_float(Int bits) { return to_float(bits >> 8) * 0x1p-24F; }
 
 /// What a pair of random numbers is for. Each surface along a path has its own pairs.
-enum class Purpose { lens, light, bounce, choice, sky, gathering, texel, wavelength, collision, count };
+enum class Purpose {
+  lens,
+  light,
+  bounce,
+  choice,
+  sky,
+  gathering,
+  texel,
+  wavelength,
+  collision,
+  region,
+  count
+};
 constexpr int purpose_bits = 4;
 static_assert(static_cast<int>(Purpose::count) <= 1 << purpose_bits);
 
@@ -105,6 +117,11 @@ RAYTRACE_INLINE Point2 in_disk(Point2 random) {
   const Point2 rim = on_circle(random.y);
   const Float radius = sqrt(random.x);
   return {rim.x * radius, rim.y * radius};
+}
+
+/// From -0.5 to 0.5. The third number is not independent of the pair, but as evenly spread.
+RAYTRACE_INLINE Vec in_cube(Point2 random) {
+  return Vec{random.x, random.y, fraction(97 * random.x + 61 * random.y)} - grey(0.5F);
 }
 
 /// A direction around +z with pdf cosine / pi.

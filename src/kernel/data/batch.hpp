@@ -13,12 +13,21 @@ enum class Integrator : std::int32_t {
   path,
   classic,
   guides,
-  survey,  ///< lists the bricks of the photon map that the camera sees
+  lookout,  ///< see `shade_lookout`
+  survey,   ///< lists the bricks of the photon map that the camera sees
   photons
 };
 
+// A batch returns the film's channels, and these in place of the packed ones. Each is the first of three.
+/// Light that has come by way of a rough lobe or fog. If it is asked for, `Channel::red` leaves it out.
+constexpr Channel indirect_red = Channel::indirect_share;
+constexpr Channel rough_albedo_red = after(indirect_red, 3);
+constexpr Channel rough_normal_x = after(rough_albedo_red, 3);
+constexpr int output_count = static_cast<int>(rough_normal_x) + 3;
+
 /// The most samples that a batch may ask of a pixel.
 constexpr int max_batch_samples = 256;
+constexpr int max_batch_groups = 4;
 constexpr int max_batch_photons = 2048;
 
 /// Samples `first_sample` to `first_sample + samples - 1` of some pixels.
@@ -33,11 +42,11 @@ struct Batch {
   std::uint32_t seed = 0;
 
   /// For each wanted channel, room for the means of `pixel_count × groups` runs, and `max_lanes` more.
-  float* means[channel_count] = {};
+  float* means[output_count] = {};
   float* scratch = nullptr;  ///< `Kernel::scratch_size` floats
 
   /// In place of pixels, for photons: at most `max_batch_photons` in all.
-  List<PhotonRun> runs;
+  List<PhotonRun> runs = {};
   Deposits* deposits = nullptr;  ///< for a survey and for photons
 
   /// Asked often; the batch is abandoned if it says so.

@@ -98,6 +98,15 @@ struct ClassicLamp {
   float sharpness = 1;
 };
 
+/// Around a piece of a lamp, or around the balls that follow it in a list.
+struct LampBall {
+  Vec3<float> center;
+  float radius;
+  float area;       ///< that it shows from an average side
+  float intensity;  ///< that area × its brightness
+  std::int32_t descendants = 0;
+};
+
 struct Lights {
   List<SunData> suns;
   SkyData sky;
@@ -119,6 +128,7 @@ struct Lights {
   std::int32_t gathering_rays = 1;
 
   List<ClassicLamp> classic;
+  List<LampBall> small_lamps;  ///< empty if none can slip between a pixel's first samples
 };
 
 }  // namespace raytrace::kernel

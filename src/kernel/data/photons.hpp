@@ -29,6 +29,8 @@ struct PhotonSources {
   const std::int32_t* lamp_media = nullptr;  ///< `max_media` for each of those
   Vec3<float> pivot{};                       ///< where the camera looks
   Vec3<float> low{}, high{};                 ///< around all bounded shapes
+  /// Every source is so wide that a glossy lobe's own rays find its caustics; see `reads_photons`.
+  bool are_wide = false;
 };
 
 /// Photons aimed through a parallelogram. For lamps its points are directions. For a distant light they are
@@ -53,7 +55,7 @@ constexpr int cover_side = 5, volume_cover_side = 3;
 enum BrickFlag : std::int32_t { volume_brick = 1, any_brick = 2 };
 
 /// What a photon leaves in a brick. Or, from a survey, that a path would read the brick: `light.x` is then
-/// the path's weight, and `light.y` the brick's width in pixels.
+/// the path's weight, `light.y` the brick's width in pixels, and `light.z` the albedo there.
 template <class F>
 struct DepositRow {
   IntOf<F> hash, check;  ///< name the brick

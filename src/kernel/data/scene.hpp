@@ -2,6 +2,7 @@
 #pragma once
 
 #include "geometry.hpp"
+#include "learned.hpp"
 #include "lights.hpp"
 #include "materials.hpp"
 #include "photons.hpp"
@@ -27,6 +28,7 @@ struct CameraData {
 
   /// The patch that a sample stands for is `footprint + spread × distance` wide.
   float footprint = 0, spread = 0;
+  float sample_share = 1;  ///< that width, over a pixel's
 
   std::int32_t media[max_media] = {};  ///< the glass solids around the origin, highest first, then zeros
 };
@@ -37,11 +39,12 @@ struct SceneData {
   Lights lights;
   PhotonSources photons;
   PhotonMap photon_map;
+  Learned learned;
   CameraData camera;
   std::int32_t depth = 0;
   /// A branch with a weight below this goes on by chance, at this weight.
   float least_weight = 0;
-  bool has_glints = false;  ///< a sun with a size may show in something smooth
+  bool tracks_cones = false;  ///< for a sun with a size that may show in something smooth, or for a lookout
 };
 
 }  // namespace raytrace::kernel

@@ -13,6 +13,25 @@ struct BrickPlace {
   Float size;
 };
 
+struct Probed {
+  Int index;
+  Mask found;
+};
+
+/// Searches a hash table by linear probing.
+RAYTRACE_INLINE Probed look_up(const std::int32_t* checks, int index_mask, const BrickPlace& place,
+                               Mask mask) {
+  Int index = place.hash & index_mask;
+  Mask found = no_lanes();
+  while (any(mask)) {
+    const Int check = gather(checks, index);
+    found |= mask & equal(check, place.check);
+    mask &= ~(found | equal(check, 0));
+    index = select(mask, (index + 1) & index_mask, index);
+  }
+  return {index, found};
+}
+
 RAYTRACE_INLINE Float power_of_two_below(Float a) { return bits_as_float(bits_as_int(a) & 0x7F800000); }
 
 RAYTRACE_INLINE Float most_brick_size(const SceneData& scene, const Vec& point) {

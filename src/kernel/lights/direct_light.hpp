@@ -2,6 +2,7 @@
 #pragma once
 
 #include "emitters.hpp"
+#include "lessons.hpp"
 #include "light_tree.hpp"
 #include "shading_point.hpp"
 #include "shadow.hpp"
@@ -27,6 +28,12 @@ class DirectLight {
     return direct.rays_;
   }
 
+  /// Whether rays from the matte lobe look for light too.
+  RAYTRACE_INLINE static bool gathers(const Lights& lights) {
+    const bool sky_is_left = lights.sky.shines && (shares_sky || !has_map(lights.sky));
+    return lighting != Lighting::bouncing && (sky_is_left || shares_lamps(lights));
+  }
+
  private:
   RAYTRACE_INLINE DirectLight(const SceneData& scene, Span<ShadingPoint> points) : scene_(scene) {
     for (ShadingPoint& point : points) {
@@ -38,8 +45,8 @@ class DirectLight {
 
   // Whether the matte lobe's own ray finds these lights too, so that the two must share them.
   static constexpr bool shares_sky = lighting == Lighting::bouncing || lighting == Lighting::gathering;
-  RAYTRACE_INLINE bool shares_lamps() const {
-    return lighting == Lighting::bouncing || (lighting == Lighting::gathering && scene_.lights.need_finding);
+  RAYTRACE_INLINE static bool shares_lamps(const Lights& lights) {
+    return lighting == Lighting::bouncing || (lighting == Lighting::gathering && lights.need_finding);
   }
 
   RAYTRACE_INLINE void add_all() {
@@ -51,23 +58,45 @@ class DirectLight {
     }
     const int turns = lights.tree != nullptr ? 1 : lights.emitters.size;
     for (int turn = 0; turn < turns; ++turn)
-      add(shares_lamps(), [&](ShadingPoint& at) { return sample_lamp(at, turn); });
+      add(shares_lamps(lights), [&](ShadingPoint& at) { return sample_lamp(at, turn); });
+    if (lights.tree != nullptr && scene_.learned.lessons != nullptr) [[unlikely]]
+      note_lamps();
     if (has_map(lights.sky))
       add(shares_sky, [&](ShadingPoint& at) {
         return SkyLight{lights.sky}.sample(at.origin, [&] { return at.draws.pair(Purpose::sky); });
       });
 
-    const bool sky_is_left = lights.sky.shines && (shares_sky || !has_map(lights.sky));
-    if (lighting == Lighting::bouncing || !(sky_is_left || shares_lamps())) return;
+    if (!gathers(lights)) return;
+    for (int i = 0; i < size_; ++i) points_[i]->sampled_light = points_[i]->light;
     const int parts = points_[0]->draws.at_first_surface() ? lights.gathering_rays : 1;
     for (int part = 0; part < parts; ++part) gather(part, parts);
+  }
+
+  RAYTRACE_INLINE Pick pick_lamp(ShadingPoint& at) const {
+    const Learned& learned = scene_.learned;
+    const bool knows = learned.visibilities != nullptr;
+    return pick_emitter(
+        scene_.lights, at.origin, at.normal(), at.draws.lamp_choice(), at.lit(), learned.visibilities,
+        knows ? row_of(learned.shadowed_regions, lamp_region_of(at.origin, at.draws), at.lit()).row : 0);
+  }
+
+  /// Follows the shadow rays toward picked lamps.
+  [[gnu::noinline]] void note_lamps() const {
+    for (int i = 0; i < size_; ++i) {
+      const ShadingPoint& at = *points_[i];
+      const Hit& hit = probes_[i].hit;
+      Mask blocked = masks_[i] & hit.found();
+      if (any(blocked)) blocked &= ~on_glass(scene_, hit, blocked);
+      note_sightings(*scene_.learned.lessons, lamp_region_of(at.origin, at.draws), at.lamp_branch, ~blocked,
+                     masks_[i]);
+    }
   }
 
   RAYTRACE_INLINE LightSample sample_lamp(ShadingPoint& at, int turn) const {
     const Lights& lights = scene_.lights;
     const bool picks = lights.tree != nullptr;
-    const Pick pick = picks ? pick_emitter(lights, at.origin, at.normal(), at.draws.lamp_choice(), at.lit())
-                            : Pick{turn, 1, 0};
+    const Pick pick = picks ? pick_lamp(at) : Pick{turn, 1, 0, {0, 0}};
+    if (picks) at.lamp_branch = pick.branch;
     at.total_importance = pick.total_importance;
     const Mask mask = at.lit() & (pick.chance > 0);
     const auto emitter =
@@ -129,14 +158,20 @@ class DirectLight {
   /// Sends one of `parts` rays from the matte lobe, for the light that sampling misses or finds badly.
   RAYTRACE_INLINE void gather(int part, int parts) {
     const SkyData& sky = scene_.lights.sky;
-    Float pdfs[wave_packets];
+    const bool is_guided = uses_guides(scene_.learned) && points_[0]->side == Side::front;
+    GuidedRay rays[wave_packets];
     for (int i = 0; i < size_; ++i) {
       const ShadingPoint& at = *points_[i];
-      const Vec direction = at.diffuse_direction(at.draws.gathering(part, parts));
-      aim(i, direction, endless, at.diffuse);
-      pdfs[i] = at.diffuse_pdf(direction);
+      const Point2 random = at.draws.gathering(part, parts);
+      if (is_guided) {
+        rays[i] = guided_ray(scene_.learned, at.surface, at.normal(), random, at.diffuse);
+      } else {
+        rays[i].direction = at.diffuse_direction(random);
+        rays[i].cosine_pdf = at.diffuse_pdf(rays[i].direction);
+      }
+      aim(i, rays[i].direction, endless, at.diffuse);
     }
-    if (shares_lamps()) {
+    if (shares_lamps(scene_.lights)) {
       intersect<Find::nearest>(scene_.geometry, {probes_, size_});
     } else {
       cast_shadow_rays();
@@ -146,11 +181,16 @@ class DirectLight {
       const Vec& direction = probes_[i].ray.direction;
       Vec radiance = sky_radiance(sky, direction);
       if (has_map(sky))
-        radiance = radiance *
-                   (1 - light_mis_weight(SkyLight{sky}.inverse_pdf({probes_[i].ray, at.diffuse}), pdfs[i]));
-      radiance = shares_lamps()
-                     ? lamp_or_sky(at, probes_[i], pdfs[i], radiance)
+        radiance = radiance * (1 - light_mis_weight(SkyLight{sky}.inverse_pdf({probes_[i].ray, at.diffuse}),
+                                                    rays[i].cosine_pdf));
+      radiance = shares_lamps(scene_.lights)
+                     ? lamp_or_sky(at, probes_[i], rays[i].cosine_pdf, radiance)
                      : radiance * shadow_of(scene_, probes_[i], endless, *at.media, at.diffuse, false).filter;
+      if (is_guided) {
+        radiance = radiance * rays[i].correction();
+        if (scene_.learned.lessons != nullptr)
+          note_bounces(*scene_.learned.lessons, at.surface, {}, rays[i], grey(1), radiance, 0, at.diffuse);
+      }
       at.light += keep(at.diffuse, at.albedo() * radiance * (1 / static_cast<float>(parts)));
     }
   }

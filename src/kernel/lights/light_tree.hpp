@@ -2,6 +2,7 @@
 // The tree is wide: the lanes weigh all the children of a node for one point, as in LoneRays.
 #pragma once
 
+#include "kernel/data/learned.hpp"
 #include "kernel/data/lights.hpp"
 #include "kernel/traversal/lone_rays.hpp"
 
@@ -26,10 +27,12 @@ struct Pick {
   Int row;
   Float chance;            ///< zero if no emitter can light the point
   Float total_importance;  ///< see `picked_inverse_pdf`
+  RootBranch<Float> branch;
 };
 
+/// The root's branches are weighed by each lane's row of `visibilities`, unless that is null.
 RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const Vec& normal, Float random,
-                                   Mask mask) {
+                                   Mask mask, const float* visibilities = nullptr, Int row = 0) {
   StoredVecs<lane_count> points;
   StoredVecs<lane_count> normals;
   points.assign(0, point);
@@ -38,6 +41,9 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
   float randoms[lane_count];
   float chances[lane_count];
   float totals[lane_count] = {};
+  std::int32_t rows[lane_count];
+  std::int32_t children[lane_count] = {};
+  store(row, rows);
   store(Int(lights.tree_root), at);
   store(random, randoms);
   store(Float(1), chances);
@@ -50,7 +56,8 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
     float sums[tree_width];
     Float total = 0;
     for (int child = 0; child < tree_width; child += lane_count) {
-      const Float weight = importance(node + child, points[lane], normals[lane], lift, lights.has_spots);
+      Float weight = importance(node + child, points[lane], normals[lane], lift, lights.has_spots);
+      if (visibilities != nullptr) weight *= load(visibilities + rows[lane] * tree_width + child);
       const Float running = child == 0 ? running_sum(weight) : running_sum(weight) + total;
       store(weight, weights + child);
       store(running, sums + child);
@@ -63,7 +70,7 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
     }
     totals[lane] = first(total);
     const bool lit = beyond != 0;
-    const int child = first_bit(beyond | 1 << tree_width) % tree_width;
+    const int child = children[lane] = first_bit(beyond | 1 << tree_width) % tree_width;
     const float rest = 1 - (sums[child] - first(target)) / weights[child];
     randoms[lane] = rest > 0 ? (rest < 0.99999F ? rest : 0.99999F) : 0;
     chances[lane] = lit ? chances[lane] * weights[child] / first(total) : 0;
@@ -71,13 +78,19 @@ RAYTRACE_OUTLINE Pick pick_emitter(const Lights& lights, const Vec& point, const
     return lit && at[lane] >= 0;
   };
   Float total_importance = 0;
+  RootBranch<Float> branch{0, 0};
   for (LaneBits going = bits(mask), level = 0; going != 0; ++level) {
     LaneBits next = 0;
     for_each_bit(going, [&](int lane) { next |= static_cast<LaneBits>(descend(lane)) << lane; });
     going = next;
-    if (level == 0) total_importance = load(totals) * lights.power_unit;
+    if (level > 0) continue;
+    total_importance = load(totals) * lights.power_unit;
+    branch = {load(children), load(chances) * total_importance};
+    if (visibilities != nullptr)
+      branch.importance = branch.importance / gather(visibilities, row * tree_width + branch.index);
+    visibilities = nullptr;
   }
-  return {leaf_rows(load(at)), keep(mask, load(chances)), total_importance};
+  return {leaf_rows(load(at)), keep(mask, load(chances)), total_importance, branch};
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

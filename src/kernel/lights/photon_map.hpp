@@ -47,14 +47,7 @@ struct BrickEntry {
 };
 
 RAYTRACE_INLINE BrickEntry find_brick(const PhotonMap& map, const BrickPlace& brick, Mask mask) {
-  Int index = brick.hash & map.index_mask;
-  Mask found = no_lanes();
-  while (any(mask)) {
-    const Int check = gather(map.checks, index);
-    found |= mask & equal(check, brick.check);
-    mask &= ~(found | equal(check, 0));
-    index = select(mask, (index + 1) & map.index_mask, index);
-  }
+  const auto [index, found] = look_up(map.checks, map.index_mask, brick, mask);
   return {index, any(found) ? gather(map.entries, index) : 0, found};
 }
 
@@ -104,9 +97,7 @@ RAYTRACE_INLINE Caustic volume_caustic(const SceneData& scene, const Vec& point,
                                        Mask mask, Mask fine) {
   const Float size = volume_brick_size(scene, point);
   return caustic_in(scene.photon_map, volume_brick_at(point, size), true, mask, fine, [&](Float reach) {
-    const Point2 random = draws.pair(Purpose::texel);
-    const Vec step{random.x, random.y, fraction(97 * random.x + 61 * random.y)};
-    return volume_brick_at(mul_add(step - grey(0.5F), reach * size, point), size);
+    return volume_brick_at(mul_add(in_cube(draws.pair(Purpose::texel)), reach * size, point), size);
   });
 }
 

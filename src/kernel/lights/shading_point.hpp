@@ -3,6 +3,7 @@
 
 #include "kernel/materials/bsdf.hpp"
 #include "kernel/materials/phase.hpp"
+#include "learned_light.hpp"
 #include "light.hpp"
 #include "photon_map.hpp"
 
@@ -23,8 +24,11 @@ struct ShadingPoint {
   // The lanes whose lobes take light that is sampled. On the back, `specular` stands for transmission.
   Mask diffuse, specular, coat;
 
-  Float total_importance;  ///< see `picked_inverse_pdf`
-  Vec light;               ///< what those lobes send toward the viewer
+  Float total_importance;         ///< see `picked_inverse_pdf`
+  RootBranch<Float> lamp_branch;  ///< set only where a lamp is picked
+  Vec light;                      ///< what those lobes send toward the viewer
+  CellVisit cell;                 ///< set only for trial paths
+  Vec sampled_light;  ///< the part of it that no gathering ray found; set only where those are sent
 
   /// Follows the setting of the first four members. In the `gathered` lanes, photons bring what comes by way
   /// of a sharp lobe, so such a lobe takes no light here.
@@ -54,6 +58,17 @@ struct ShadingPoint {
 
   RAYTRACE_INLINE Mask receives(Lobe lobe, Mask gathered) const {
     return bsdf.spreads(lobe) & ~(gathered & bsdf.is_sharp(lobe));
+  }
+  /// Of the lanes that `receives` gives. The map knows only the light's mean direction, so where the sources
+  /// are wide, the highlights that the eye may see are left to paths.
+  RAYTRACE_INLINE Mask reads_photons(const SceneData& scene, Lobe lobe, Mask gathered) const {
+    if (!scene.photons.are_wide) return all_lanes();
+    return ~bsdf.is_sharp(lobe) & (lobe == Lobe::coat ? gathered : all_lanes());
+  }
+  /// Leaves only those lobes open.
+  RAYTRACE_INLINE void keep_photon_readers(const SceneData& scene, Mask gathered) {
+    specular &= reads_photons(scene, side == Side::back ? Lobe::transmission : Lobe::specular, gathered);
+    coat &= reads_photons(scene, Lobe::coat, gathered);
   }
   RAYTRACE_INLINE Mask glossy() const { return specular | coat; }
   RAYTRACE_INLINE Mask lit() const { return diffuse | glossy(); }
@@ -92,7 +107,9 @@ struct ShadingPoint {
   }
 
   /// Adds what the photon map holds for the surface. The `fine` lanes need its detail.
-  RAYTRACE_INLINE void add_caustics(const SceneData& scene, Mask fine) {
+  RAYTRACE_INLINE void add_caustics(const SceneData& scene, Mask gathered, Mask fine) {
+    keep_photon_readers(scene, gathered);
+    if (none(lit())) return;
     const Vec facing = side == Side::back ? -surface.normal : surface.normal;
     const Caustic caustic = surface_caustic(scene, surface.point, facing, draws, lit(), fine);
     if (none(caustic.lanes)) return;

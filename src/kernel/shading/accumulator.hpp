@@ -2,10 +2,11 @@
 
 #include "kernel/core/rows.hpp"
 #include "kernel/data/batch.hpp"
+#include "kernel/data/learned.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
-/// A sum for each sample under way, in each wanted channel.
+/// A sum for each sample under way, in each wanted channel. What is added to another is dropped.
 class Accumulator {
  public:
   /// As many as stay in the fastest caches. A batch is traced in parts of this size.
@@ -14,10 +15,11 @@ class Accumulator {
 
   /// `memory` holds `stride` floats for each wanted channel.
   RAYTRACE_INLINE Accumulator(float* memory, const Batch& batch) {
-    for (int channel = 0; channel < channel_count; ++channel) {
+    for (int channel = 0; channel < output_count; ++channel) {
       sums_[channel] = batch.means[channel] != nullptr ? memory : nullptr;
       if (sums_[channel] != nullptr) memory += stride;
     }
+    if (has(indirect_red)) to_indirect_ = static_cast<int>(sums_[static_cast<int>(indirect_red)] - sums_[0]);
   }
 
   RAYTRACE_INLINE bool has(Channel channel) const { return sums_[static_cast<int>(channel)] != nullptr; }
@@ -34,9 +36,26 @@ class Accumulator {
     add(red, slot, values, mask & (size > 0) & (size < infinity));  // one overflow must not ruin a pixel
   }
 
+  RAYTRACE_INLINE void add_light(Int slot, const Vec& light, Mask indirect, Mask mask) {
+    add(Channel::red, slot + keep(indirect, Int(to_indirect_)), light, mask);
+  }
+
   RAYTRACE_INLINE void clear(int slots) {
     for (float* sums : sums_) {
       if (sums != nullptr) __builtin_memset(sums, 0, sizeof(float) * (slots + lane_count));
+    }
+  }
+
+  /// Gives each bounce the light of its slot, and of all the bounces after it.
+  RAYTRACE_INLINE void credit(Lessons& lessons) {
+    static_assert(max_trial_samples + Lessons::capacity <= most_slots);
+    for (int i = lessons.bounce_count - 1; i >= 0; --i) {
+      Bounce& bounce = lessons.bounces[i];
+      float* const colors[] = {&bounce.light.x, &bounce.light.y, &bounce.light.z};
+      for (int color = 0; color < 3; ++color) {
+        *colors[color] += sums_[color][max_trial_samples + i];
+        sums_[color][bounce.parent] += *colors[color];
+      }
     }
   }
 
@@ -59,8 +78,8 @@ class Accumulator {
  private:
   template <int channels>
   RAYTRACE_INLINE void add(Channel channel, Int slot, const Float (&values)[channels], Mask mask) {
-    if (none(mask)) return;
     float* sums = sums_[static_cast<int>(channel)];
+    if (sums == nullptr || none(mask)) return;
     const int start = first(slot);
     if (none(mask & ~equal(slot, lane_index() + start))) {
       for (int i = 0; i < channels; ++i) {
@@ -79,7 +98,8 @@ class Accumulator {
     });
   }
 
-  float* sums_[channel_count];
+  float* sums_[output_count];
+  int to_indirect_ = 0;  ///< from the sums of `Channel::red`
 };
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -3,9 +3,10 @@
 
 #include <new>
 
+#include "filter_guides.hpp"
+#include "kernel/lights/lessons.hpp"
 #include "kernel/lights/shading_point.hpp"
 #include "roulette.hpp"
-#include "tracer.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
@@ -45,9 +46,22 @@ RAYTRACE_INLINE void make_bsdf(const SceneData& scene, const Path& path, const M
     at.bsdf.restore_energy(materials);
 }
 
+/// For walks that take no light: makes a shading point of the hits, and returns the lanes that are not on
+/// lamps.
+RAYTRACE_INLINE Mask meet_scatterer(Tracer& tracer, const PathPacket& paths, Hit& hit, ShadingPoint& at) {
+  const Path& path = paths.path;
+  Mask mask = hit.found();
+  at.draws.start(path.sampler, path.history.steps());
+  const MaterialValues material = meet_surface(tracer.scene, paths, hit, mask, at);
+  skip_hidden(tracer, path, paths.media, hit, at.surface, mask & material.is_lamp());
+  mask &= ~material.is_lamp();
+  make_bsdf(tracer.scene, path, material, mask, at);
+  return mask;
+}
+
 /// Rough glass with no matte part.
 RAYTRACE_INLINE Mask is_frosted(const SceneData& scene, const ShadingPoint& at, Mask mask) {
-  if (!scene.materials.has_rough_glass) return no_lanes();
+  if (!scene.materials.has_rough_glass || scene.photons.are_wide) return no_lanes();
   mask &= at.bsdf.rough & (at.bsdf.glass > 0) & equal(largest(at.bsdf.matte + at.bsdf.translucent), 0);
   return mask & ~has_flag(scene.materials, at.surface.material, dense_medium, mask);
 }
@@ -73,6 +87,7 @@ RAYTRACE_OUTLINE Float normal_spread(const SceneData& scene, const Ray& ray, con
 enum class Walk {
   recursive,  ///< diffuse lobes end a path
   path,
+  lookout,  ///< only smooth lobes go on
   survey,   ///< only sharp lobes go on
   photons,  ///< likewise, from the light
 };
@@ -93,6 +108,7 @@ class Branching {
     const auto choose = [&](Lobe lobe, Vec& weight) RAYTRACE_INLINE_LAMBDA {
       Mask lanes = lobe == Lobe::transmission ? may_scatter | (mask & ~bsdf.boundary.bends()) : may_scatter;
       if (walk == Walk::survey || walk == Walk::photons) lanes &= bsdf.is_sharp(lobe);
+      if (walk == Walk::lookout) lanes &= ~bsdf.spreads(lobe);
       return roulette.play(weight, lanes);
     };
     bsdf.sample<walk == Walk::path>(
@@ -109,7 +125,7 @@ class Branching {
  private:
   static constexpr float least_photon_weight = 0.2F;
 
-  RAYTRACE_INLINE Branching(Tracer& tracer, const Path& path, const Hit& hit, const ShadingPoint& at,
+  RAYTRACE_INLINE Branching(Tracer& tracer, const Path& path, const Hit& hit, ShadingPoint& at,
                             Float back_importance, Mask mask)
       : tracer_(tracer), path_(path), hit_(hit), at_(at), back_importance_(back_importance) {
     if (!tracks_cone()) return;
@@ -121,7 +137,7 @@ class Branching {
   }
 
   RAYTRACE_INLINE bool tracks_cone() const {
-    return (walk == Walk::recursive || walk == Walk::path) && tracer_.scene.has_glints;
+    return walk != Walk::survey && walk != Walk::photons && tracer_.scene.tracks_cones;
   }
   RAYTRACE_INLINE Mask gathered() const {
     return walk == Walk::path ? path_.history.is(History::gathered) : no_lanes();
@@ -133,13 +149,16 @@ class Branching {
                               Float leverage) const {
     const Mask received = walk == Walk::photons ? no_lanes() : turned & at_.receives(lobe, gathered());
     sample.pdf = select(received, sample.pdf, delta_pdf);
-    history = history.after_turn(turned, walk == Walk::path ? received : no_lanes(), at_.bsdf.is_sharp(lobe),
+    const Mask reads_map =
+        walk == Walk::path ? received & at_.reads_photons(tracer_.scene, lobe, gathered()) : no_lanes();
+    history = history.after_turn(turned, reads_map, at_.bsdf.is_sharp(lobe),
                                  is_frosted(tracer_.scene, at_, turned));
     if (walk == Walk::photons) history = history.with(History::frosted, turned & at_.bsdf.spreads(lobe));
+    const Float roughness = lobe == Lobe::coat ? at_.bsdf.coat_roughness : at_.bsdf.roughness;
+    history = history.with(History::scattered, roughness >= imaging_roughness);
     Path next = continued(path_, hit_, start, sample, history,
                           lobe == Lobe::transmission ? back_importance_ : at_.total_importance);
     if (tracks_cone()) {
-      const Float roughness = lobe == Lobe::coat ? at_.bsdf.coat_roughness : at_.bsdf.roughness;
       next.cone = {width_,
                    mul_add(mul_add(square(roughness), 0.5F, normal_spread_), leverage, path_.cone.angle)};
     }
@@ -181,13 +200,28 @@ class Branching {
   RAYTRACE_INLINE void diffuse(Lobe lobe, const BsdfSample& sample, Mask lanes) const {
     const History history = path_.history.after_reflecting().after_diffusing();
     if (lobe == Lobe::diffuse) {
-      tracer_.waiting.push(continued(path_, hit_, at_.origin, sample, history, at_.total_importance),
-                           *at_.media, lanes);
+      Path next = continued(path_, hit_, at_.origin, sample, history, at_.total_importance);
+      if (uses_guides(tracer_.scene.learned)) lanes = guide(next, lanes);
+      tracer_.waiting.push(next, *at_.media, lanes);
     } else {
       push_beyond(continued(path_, hit_, at_.surface.behind(), sample, history.without(History::immersed),
                             back_importance_),
                   lanes, lanes & at_.bsdf.boundary.is_glass);
     }
+  }
+
+  /// Draws a matte lobe's ray again. Returns the lanes that go on.
+  RAYTRACE_INLINE Mask guide(Path& next, Mask lanes) const {
+    const Learned& learned = tracer_.scene.learned;
+    const GuidedRay ray =
+        guided_ray(learned, at_.surface, at_.bsdf.diffuse_normal, at_.draws.bounce(), lanes);
+    if (learned.lessons != nullptr) [[unlikely]]
+      next.slot =
+          note_bounces(*learned.lessons, at_.surface, at_.cell, ray, next.weight, grey(0), next.slot, lanes);
+    next.ray.direction = ray.direction;
+    next.pdf = ray.cosine_pdf;
+    next.weight = next.weight * ray.correction();
+    return lanes & (ray.cosine_pdf > 0);
   }
 
   RAYTRACE_INLINE void push_beyond(const Path& next, Mask lanes, Mask crossing) const {
@@ -199,7 +233,7 @@ class Branching {
   Tracer& tracer_;
   const Path& path_;
   const Hit& hit_;
-  const ShadingPoint& at_;
+  ShadingPoint& at_;
   Float back_importance_;
   Float width_ = 0, normal_spread_ = 0;
 };

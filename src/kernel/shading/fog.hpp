@@ -65,7 +65,10 @@ RAYTRACE_OUTLINE void scatter_in_fog(Tracer& tracer, Span<PathPacket> wave, Prob
       at.light += fog_caustics(scene, collision, at.draws, density, thin,
                                ~wave[i].path.history.is(History::diffused));
     }
-    tracer.accumulator.add(Channel::red, wave[i].path.slot, collision.weight * at.light, at.diffuse);
+    const Path& path = wave[i].path;
+    add_light(tracer, path, collision.weight * at.light, at.diffuse);
+    if (const Mask seen = unguided(tracer, path, collision.lanes); any(seen))
+      add_guides(tracer, path, collision.weight, grey(0), seen);
     scatter_on(tracer, wave[i], collision, at, at.diffuse,
                walk == Walk::path ? collision.lanes : collision.lanes & collision.dense);
   }

@@ -20,8 +20,7 @@ RAYTRACE_OUTLINE void shade_guides(Tracer& tracer, const PathPacket& paths, cons
   const SceneData& scene = tracer.scene;
   Accumulator& accumulator = tracer.accumulator;
   const auto add_albedo = [&](const Vec& color, Mask lanes) {
-    if (accumulator.has(Channel::albedo_red))
-      accumulator.add(Channel::albedo_red, path.slot, min(color, grey(1)), lanes);
+    accumulator.add(Channel::albedo_red, path.slot, min(color, grey(1)), lanes);
   };
 
   add_albedo(background_of(scene.lights.sky, path), paths.active & ~hit.found());
@@ -34,8 +33,8 @@ RAYTRACE_OUTLINE void shade_guides(Tracer& tracer, const PathPacket& paths, cons
   // A catcher has no colour of its own in the picture, and the denoiser must not look for one.
   add_albedo(mix(material.base.color, grey(1), material.base.specular * (1 - material.base.transparent)),
              seen & ~has_flag(scene.materials, surface.material, shadow_catcher, seen));
-  if (accumulator.has(Channel::normal_x))
-    accumulator.add(Channel::normal_x, path.slot, surface.shading, seen);
+
+  accumulator.add(Channel::normal_x, path.slot, surface.shading, seen);
   if (accumulator.has(Channel::depth)) add_identity(tracer, path, surface, seen);
 }
 

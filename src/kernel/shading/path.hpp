@@ -21,6 +21,7 @@ struct History {
     /// Frosted glass reads only photons that no rough lobe has blurred; paths find the others' light by
     /// themselves. A path with this flag has read those, and a photon with it is one of the others.
     frosted = 512,
+    scattered = 1024,  ///< has met fog, or a lobe too rough to show an image: its light is indirect
   };
 
   Int counts, flags;
@@ -61,7 +62,7 @@ struct History {
         .with(diffused, received & ~sharp);
   }
   RAYTRACE_INLINE History after_diffusing() const {
-    return without(caustic).with(touched | reflected | veered | diffused | gathered | sunned);
+    return without(caustic).with(touched | reflected | veered | diffused | gathered | sunned | scattered);
   }
 
   // `counts` holds, from its lowest bits up: the surfaces that count toward the depth, the layers passed in
@@ -104,7 +105,7 @@ struct Path {
         path.slot);
     all(scene.lights.tree != nullptr, path.total_importance);
     all(scene.materials.iors.size > 0, path.passed);
-    all(scene.has_glints, path.cone.width, path.cone.angle);
+    all(scene.tracks_cones, path.cone.width, path.cone.angle);
   }
 };
 

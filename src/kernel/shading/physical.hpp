@@ -2,6 +2,7 @@
 // caustics.
 #pragma once
 
+#include "cache.hpp"
 #include "fog.hpp"
 #include "found_light.hpp"
 #include "regroup.hpp"
@@ -34,7 +35,7 @@ RAYTRACE_INLINE void travel(Tracer& tracer, Span<PathPacket> wave, Probe* probes
     if ((scene.lights.sky.shines || scene.lights.has_sun_discs ||
          tracer.accumulator.has(Channel::background_red)) &&
         any(escaped))
-      tracer.accumulator.add(Channel::red, path.slot, escaped_light(tracer, path, escaped), escaped);
+      add_found_light(tracer, path, escaped_light(tracer, path, escaped), escaped);
   }
 }
 
@@ -68,8 +69,7 @@ RAYTRACE_INLINE Mask arrive(Tracer& tracer, PathPacket& paths, Hit& hit, Shading
   const Mask lamps = mask & material.is_lamp();
   if (any(lamps)) {
     const Mask shown = lamps & ~skip_hidden(tracer, path, media, hit, at.surface, lamps);
-    tracer.accumulator.add(Channel::red, path.slot,
-                           lamp_light(tracer, path, at.surface, material.glow(), shown), shown);
+    add_found_light(tracer, path, lamp_light(tracer, path, at.surface, material.glow(), shown), shown);
   }
   const Mask catchers = has_flag(scene.materials, at.surface.material, shadow_catcher,
                                  mask & ~path.history.is(History::touched));
@@ -80,34 +80,32 @@ RAYTRACE_INLINE Mask arrive(Tracer& tracer, PathPacket& paths, Hit& hit, Shading
   make_bsdf(scene, path, material, mask, at);
   const auto [lit, gathered] = Openness<walk>(scene, path, mask);
   at.open_front(lit, gathered);
+  add_surface_guides(tracer, path, at.bsdf, mask);
   return mask;
 }
 
-/// The surfaces of a wave, and their packets.
-struct SurfaceWave {
-  ShadingPoint points[wave_packets];
-  Mask masks[wave_packets];
-  int packets[wave_packets];
-  int size = 0;
-};
-
 template <Walk walk>
-RAYTRACE_INLINE void add_light(Tracer& tracer, Span<PathPacket> wave, SurfaceWave& surfaces) {
+RAYTRACE_INLINE void illuminate(Tracer& tracer, Span<PathPacket> wave, SurfaceWave& surfaces) {
   constexpr Lighting lighting = walk == Walk::path ? Lighting::bouncing : Lighting::gathering;
   tracer.rays += DirectLight<lighting>::shine(tracer.scene, {surfaces.points, surfaces.size});
   for (int i = 0; i < surfaces.size; ++i) {
     const Path& path = wave[surfaces.packets[i]].path;
     ShadingPoint& at = surfaces.points[i];
     if (walk == Walk::path && tracer.scene.photon_map.checks != nullptr && any(at.lit()))
-      at.add_caustics(tracer.scene, ~path.history.is(History::diffused));
-    tracer.accumulator.add(Channel::red, path.slot, path.weight * at.light, surfaces.masks[i]);
+      at.add_caustics(tracer.scene, path.history.is(History::gathered), ~path.history.is(History::diffused));
+    if (tracer.accumulator.has(indirect_red) && DirectLight<lighting>::gathers(tracer.scene.lights)) {
+      // Light from the whole sky is as soft and as noisy as light that has bounced.
+      tracer.accumulator.add(indirect_red, path.slot, path.weight * (at.light - at.sampled_light), at.lit());
+      at.light = keep(at.lit(), at.sampled_light);
+    }
+    add_light(tracer, path, path.weight * at.light, surfaces.masks[i]);
   }
 }
 
 /// The same for the light that falls on the far side of translucent surfaces and rough glass.
 template <Walk walk>
-RAYTRACE_OUTLINE void add_light_from_behind(Tracer& tracer, Span<PathPacket> wave, const SurfaceWave& fronts,
-                                            Float* importances) {
+RAYTRACE_OUTLINE void illuminate_from_behind(Tracer& tracer, Span<PathPacket> wave, const SurfaceWave& fronts,
+                                             Float* importances) {
   SurfaceWave backs = fronts;
   Media beyond[wave_packets];
   for (int i = 0; i < backs.size; ++i) {
@@ -118,7 +116,7 @@ RAYTRACE_OUTLINE void add_light_from_behind(Tracer& tracer, Span<PathPacket> wav
     cross(tracer.scene, at.surface, beyond[i], at.lit() & at.bsdf.boundary.is_glass);
     at.media = &beyond[i];
   }
-  add_light<walk>(tracer, wave, backs);
+  illuminate<walk>(tracer, wave, backs);
   for (int i = 0; i < backs.size; ++i) importances[i] = backs.points[i].total_importance;
 }
 
@@ -140,10 +138,13 @@ RAYTRACE_OUTLINE void shade_physical(Tracer& tracer, Span<PathPacket> wave, Prob
       two_sided |= mask & ((largest(at.bsdf.translucent) > 0) | at.bsdf.spreads(Lobe::transmission));
   }
   if (surfaces.size == 0) return;
-  add_light<walk>(tracer, wave, surfaces);
+  illuminate<walk>(tracer, wave, surfaces);
+  if (walk == Walk::path &&
+      (tracer.scene.learned.cells.checks != nullptr || tracer.scene.learned.lessons != nullptr))
+    visit_cache(tracer, wave, probes, surfaces);
   Float back_importances[wave_packets];
   if (any(two_sided)) [[unlikely]]
-    add_light_from_behind<walk>(tracer, wave, surfaces, back_importances);
+    illuminate_from_behind<walk>(tracer, wave, surfaces, back_importances);
   for (int i = 0; i < surfaces.size; ++i) {
     const int packet = surfaces.packets[i];
     Branching<walk>::run(tracer, wave[packet].path, probes[packet].hit, surfaces.points[i],

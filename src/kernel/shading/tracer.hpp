@@ -40,6 +40,11 @@ struct Tracer {
   std::uint64_t rays = 0;
 };
 
+/// `light` has the path's weight in it.
+RAYTRACE_INLINE void add_light(Tracer& tracer, const Path& path, const Vec& light, Mask mask) {
+  tracer.accumulator.add_light(path.slot, light, path.history.is(History::scattered), mask);
+}
+
 /// The width of the beam that a path stands for, at this distance along its ray.
 RAYTRACE_INLINE Float beam_width(const CameraData& camera, const Path& path, Float distance) {
   return mul_add(path.travel + distance, camera.spread, camera.footprint);

@@ -90,7 +90,10 @@ Brick::Estimate Brick::estimate() const {
     const double lost_detail = std::max((all_signal - signal) - (all_noise - noise), 0.0);
     if (const double risk = lost_detail + noise_weight * doubt * noise; risk <= least_risk) {
       least_risk = risk;
-      best = {at_level, texels, {}, cover_, cover_share, static_cast<float>(lost_detail + noise)};
+      // The noise of wide texels makes blotches, which no later blur removes.
+      best = {at_level,    texels,
+              {},          cover_,
+              cover_share, static_cast<float>(lost_detail + noise * (at_level < level - 1 ? 4 : 1))};
     }
     if (at_level == 0) break;
     texels = halved(texels, at_level);

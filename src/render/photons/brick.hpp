@@ -29,6 +29,8 @@ class Brick {
   float pixels = 0;  ///< that see it
   int level;         ///< the finest that they need
   bool is_lit = false;
+  /// Sums over the paths that see it: 1, its albedo by their weight, and their brightness without caustics.
+  float views = 0, albedo = 0, other_light = 0;
 
   int cover_side() const { return is_volume() ? kernel::volume_cover_side : kernel::cover_side; }
   bool is_volume() const { return dimensions_ == 3; }

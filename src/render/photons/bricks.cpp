@@ -13,10 +13,11 @@ std::uint64_t key_of(const Deposit& deposit) {
          static_cast<std::uint32_t>(deposit.hash);
 }
 
-/// What an error in a caustic's light becomes in sRGB, on a surface of middling colour with some other light.
-double display_slope(double light, double gain) {
-  constexpr double albedo = 0.6;
-  const double shown = albedo * light * gain + 0.08;
+/// What an error in the light of a caustic on the brick becomes in sRGB.
+double display_slope(const Brick& brick, double light, double gain) {
+  if (brick.views == 0) return 0;
+  const double albedo = brick.albedo / brick.views;
+  const double shown = (albedo * light + brick.other_light / brick.views) * gain + 0.03;
   return 0.44 * std::pow(shown, -0.58) * albedo * gain / std::max(shown, 1.0);
 }
 
@@ -34,9 +35,13 @@ void Bricks::see(const DepositList& list, float pixels, float texel_pixels) {
     Brick* brick = shelves_[shelf_of(deposit.hash)].find(deposit);
     if (brick == nullptr) continue;
     const float width = deposit.light.y;
+    const float weight = std::min(deposit.light.x, 1.0F);
+    brick->views += weight;
+    brick->albedo += weight * weight * deposit.light.z;
+    brick->other_light += weight * list.brightness[deposit.slot];
     // Every ray through a brick of fog sees it, and averages along its way, so coarser texels will do.
-    brick->pixels = brick->is_volume() ? std::max(brick->pixels, width * width)
-                                       : brick->pixels + pixels * std::min(deposit.light.x, 1.0F);
+    brick->pixels =
+        brick->is_volume() ? std::max(brick->pixels, width * width) : brick->pixels + pixels * weight;
     const float texel = brick->is_volume() ? 2 * texel_pixels : texel_pixels;
     while (brick->level < kernel::max_brick_level - (brick->is_volume() ? 1 : 0) &&
            width > texel * static_cast<float>(1 << brick->level))
@@ -122,7 +127,7 @@ double Bricks::estimate(int passes, float gain, double picture_pixels) {
         if (brick.is_empty()) continue;
         const Brick::Estimate& estimate = shelves_[i].estimates.emplace_back(key, brick.estimate()).second;
         const double slope =
-            display_slope(estimate.whole.brightness() / static_cast<float>(passes), gain) / passes;
+            display_slope(brick, estimate.whole.brightness() / static_cast<float>(passes), gain) / passes;
         const double square =
             estimate.squared_error * slope * slope / (brick.is_volume() ? 1 << estimate.level : 1);
         squares[i] += brick.pixels * square;
@@ -131,11 +136,11 @@ double Bricks::estimate(int passes, float gain, double picture_pixels) {
     }
   };
   in_parallel(shelf_count, estimate_shelves, 1);
-  // The error where there is any, unless that is only a few pixels.
+  // The whole picture's error; but where only a part has any, that part may not keep much more.
   const double total = std::accumulate(squares.begin(), squares.end(), 0.0);
   if (!(total > 0)) return 0;
   const double area = total * total / std::accumulate(fourths.begin(), fourths.end(), 0.0);
-  return std::sqrt(total / std::max(std::min(area, picture_pixels), picture_pixels / 16));
+  return std::sqrt(total / std::clamp(2 * area, picture_pixels / 8, picture_pixels));
 }
 
 void Bricks::fill(kernel::PhotonMap& map, Storage& storage) const {

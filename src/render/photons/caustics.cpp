@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "render/control.hpp"
 #include "windows.hpp"
 
 namespace raytrace {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 /// How good the map must be, and what that may cost.
 struct Quality {
@@ -25,7 +24,9 @@ Quality quality_for(const ImageSettings& image, const RenderOptions& options) {
   const double noise = options.noise > 0 ? options.noise : RenderOptions::default_noise / 4;
   const double samples =
       image.samples ? *image.samples : default_samples * std::pow(RenderOptions::default_noise / noise, 2);
-  return {2 * RenderOptions::default_noise * std::sqrt(default_samples / samples),
+  // The estimate is of single texels, which reading them blurs: it is nearly three times the error that
+  // shows.
+  return {2.6 * RenderOptions::default_noise * std::sqrt(default_samples / samples),
           std::max(pixels * samples * photons_for_a_sample, least_photons),
           static_cast<float>(1.3 * std::min(1.0, std::pow(default_samples / samples, 0.25)))};
 }
@@ -64,7 +65,7 @@ class Caustics::Work {
   enum class Outcome { done, paused, spoilt };
 
   Outcome go_on(const RunControl& control) {
-    if (control.deadline && !end_) end_ = Clock::now() + (*control.deadline - Clock::now()) / 3;
+    if (!end_) end_ = part_of(control.deadline, 3);
     if (passes_ == 0 && !steer(control.stop)) return Outcome::spoilt;
     // Passes come in pairs, one for each half of the photons.
     while (windows_.carry_light()) {
@@ -73,7 +74,7 @@ class Caustics::Work {
                          [&](auto lists) { bricks_.add(lists, half); }))
         return Outcome::spoilt;
       if (++passes_ % 2 == 0 && (passes_ >= wanted_passes_ || is_late()) && is_good_enough()) break;
-      if (control.pause && Clock::now() > *control.pause) return Outcome::paused;
+      if (has_passed(control.pause)) return Outcome::paused;
     }
     bricks_.fill(scene_.data.photon_map, scene_.storage);
     return Outcome::done;
@@ -82,7 +83,7 @@ class Caustics::Work {
   std::uint64_t rays() const { return tracer_.rays(); }
 
  private:
-  bool is_late() const { return end_ && Clock::now() > *end_; }
+  bool is_late() const { return has_passed(end_); }
   double pixel_count() const { return static_cast<double>(image_.width) * image_.height; }
 
   bool steer(const std::atomic<bool>* stop) {

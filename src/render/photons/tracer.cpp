@@ -2,7 +2,7 @@
 
 #include <tbb/task_arena.h>
 
-#include "base/parallel.hpp"
+#include "render/control.hpp"
 
 namespace raytrace {
 
@@ -49,22 +49,37 @@ bool PhotonTracer::trace(std::span<const kernel::PhotonRun> runs, const std::ato
   return run(batches, stop, take);
 }
 
+/// Of each sample, without caustics.
+std::vector<float> PhotonTracer::brightness_of(kernel::Batch batch) {
+  const std::size_t count = std::size_t{1} * batch.pixel_count * batch.samples;
+  const std::size_t stride = count + kernel::max_lanes;
+  std::vector<float> colors(3 * stride);
+  batch.integrator = kernel::Integrator::path;
+  batch.groups = batch.samples;
+  for (std::size_t color = 0; color < 3; ++color) batch.means[color] = &colors[color * stride];
+  rays_ += kernel_.trace(scene_, batch).rays;
+  for (std::size_t i = 0; i < count; ++i)
+    colors[i] = (colors[i] + colors[stride + i] + colors[2 * stride + i]) / 3;
+  colors.resize(count);
+  return colors;
+}
+
 /// A batch that leaves more than the list holds is traced again, into a longer one.
 void PhotonTracer::fill(DepositList& list, kernel::Batch batch, const std::atomic<bool>* stop) {
   BigVector<float>& scratch = scratches_.local();
   scratch.resize(kernel_.scratch_size(scene_));
   batch.seed = seed_;
   batch.scratch = scratch.data();
-  batch.should_stop = [](const void* flag) {
-    return flag != nullptr && static_cast<const std::atomic<bool>*>(flag)->load();
-  };
-  batch.context = stop;
+  stop_on(batch, stop);
+  std::vector<float> brightness =
+      batch.integrator == kernel::Integrator::survey ? brightness_of(batch) : std::vector<float>();
   for (;; list = DepositList(2 * list.room().stride)) {
     batch.deposits = &list.room();
     batch.deposits->size = 0;
     const std::uint64_t rays = kernel_.trace(scene_, batch).rays;
     if (batch.deposits->overflowed) continue;
     rays_ += rays;
+    list.brightness = std::move(brightness);
     return;
   }
 }
@@ -85,7 +100,7 @@ bool PhotonTracer::run(std::span<const kernel::Batch> batches, const std::atomic
     };
     const std::size_t count = std::min(at_once, batches.size() - start);
     in_parallel(count, trace_some, 1);
-    if (stop != nullptr && *stop) return false;
+    if (is_set(stop)) return false;
     take(std::span(lists_).first(count));
   }
   return true;

@@ -33,7 +33,8 @@ class DepositList {
     return std::bit_cast<Deposit>(columns);
   }
 
-  std::size_t first_photon = 0;  ///< the number of the batch's first, among all of its runs'
+  std::size_t first_photon = 0;   ///< the number of the batch's first, among all of its runs'
+  std::vector<float> brightness;  ///< of a survey's paths by their slots, without caustics
 
  private:
   BigVector<float> cells_;
@@ -56,6 +57,7 @@ class PhotonTracer {
   std::uint64_t rays() const { return rays_; }
 
  private:
+  std::vector<float> brightness_of(kernel::Batch batch);
   void fill(DepositList& list, kernel::Batch batch, const std::atomic<bool>* stop);
   bool run(std::span<const kernel::Batch> batches, const std::atomic<bool>* stop, const Take& take);
 

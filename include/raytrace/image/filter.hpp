@@ -1,0 +1,14 @@
+#pragma once
+
+#include "raytrace/image/film.hpp"
+
+namespace raytrace {
+
+/// Whether the film comes from adaptive sampling, which leaves some noise for a filter, and still has it.
+bool awaits_filter(const Film& film);
+
+/// Takes that noise out, in place; any other film stays as it is. The film can then take no more samples.
+/// Works on the threads of the caller's TBB arena, and the result does not depend on their number.
+void filter(Film& film);
+
+}  // namespace raytrace
