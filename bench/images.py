@@ -40,3 +40,8 @@ def blocks(image: Pixels, side: int) -> Pixels:
 def squared_error(linear: Pixels, other: Pixels) -> float:
     """The mean squared difference, as displayed."""
     return float(np.mean((display(linear) - display(other)) ** 2))
+
+
+def squared_block_error(linear: Pixels, other: Pixels) -> float:
+    """The same, of the means of 4 × 4 pixels."""
+    return float(np.mean(blocks(display(linear) - display(other), 4) ** 2))

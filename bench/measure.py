@@ -1,4 +1,4 @@
-"""Timing whole processes, and the options that both benchmarks take. Commands run in the work folder."""
+"""Timing whole processes, and the options that all benchmarks take. Commands run in the work folder."""
 
 import argparse
 import os

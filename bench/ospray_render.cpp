@@ -1,5 +1,5 @@
 // Renders a core scene with Intel OSPRay, set up as an expert would for speed.
-// usage: ospray_render SCENE OUT.{png,pfm} {scivis|pathtracer} SAMPLES [LIGHT_SAMPLES]
+// usage: ospray_render SCENE OUT.{png,pfm} {scivis|pathtracer} SAMPLES [LIGHT_SAMPLES [denoise]]
 #include <libdeflate.h>
 #include <ospray/ospray.h>
 #include <ospray/ospray_util.h>
@@ -190,8 +190,15 @@ int main(int argc, const char** argv) {
   const int light_samples = argc > 5 ? std::atoi(argv[5]) : -1;  // -1 is OSPRay's default: every light
 
   auto renderer = build_renderer(scene, argv[3], std::atoi(argv[4]), light_samples);
-  auto frame = committed(
-      ospNewFrameBuffer(scene.width, scene.height, png ? OSP_FB_SRGBA : OSP_FB_RGBA32F, OSP_FB_COLOR));
+  const bool denoises = argc > 6 && std::string_view(argv[6]) == "denoise";
+  auto frame = ospNewFrameBuffer(scene.width, scene.height, png ? OSP_FB_SRGBA : OSP_FB_RGBA32F,
+                                 OSP_FB_COLOR | (denoises ? OSP_FB_ALBEDO | OSP_FB_NORMAL : 0));
+  if (denoises) {
+    if (ospLoadModule("denoiser") != OSP_NO_ERROR) return 1;
+    ospSetObjectAsData(frame, "imageOperation", OSP_IMAGE_OPERATION,
+                       committed(ospNewImageOperation("denoiser")));
+  }
+  ospCommit(frame);
   ospRenderFrameBlocking(frame, renderer, build_camera(scene), build_world(scene));
 
   const void* pixels = ospMapFrameBuffer(frame, OSP_FB_COLOR);

@@ -33,9 +33,11 @@ def ospray_driver() -> Path:
     return cached("ospray_render", [*sources, HERE / "core_scene.hpp"], build)
 
 
-def ospray(source: Path, output: str, renderer: str, samples: int, light_samples: int = -1) -> Job:
+def ospray(source: Path, output: str, renderer: str, samples: int, light_samples: int = -1,
+           denoise: bool = False) -> Job:
     """`light_samples` is how many lights it samples at each hit; -1 is all."""
-    return Job([ospray_driver(), source, output, renderer, samples, light_samples], output)
+    finish = ["denoise"] if denoise else []
+    return Job([ospray_driver(), source, output, renderer, samples, light_samples, *finish], output)
 
 
 def tachyon(scene: Scene, source: Path) -> Job:

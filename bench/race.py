@@ -16,7 +16,7 @@ import peers
 from images import Pixels, blocks, read_pfm, read_png
 from measure import HERE, Cost, Failure, Job, cached, raytrace, run, start, take_turns
 from reference import converged
-from scenes import SAME_NOISE, SAME_RAYS
+from scenes import CAUSTICS, SAME_NOISE, SAME_RAYS
 
 LADDER = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512]
 # Lights that OSPRay samples at each hit, where that measured better than its default of all.
@@ -54,7 +54,7 @@ def same_rays(name: str, options: argparse.Namespace) -> Result:
 
 def noisy_source(name: str) -> Path:
     """Always from one seed, so that its converged image can be kept."""
-    scene = SAME_NOISE[name](np.random.default_rng(1))
+    scene = (SAME_NOISE | CAUSTICS)[name](np.random.default_rng(1))
     return cached(f"{name}.txt", [HERE / "scenes.py"], scene.write)
 
 

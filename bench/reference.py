@@ -1,4 +1,4 @@
-"""Converged images, which the same-noise races measure their error against."""
+"""Converged images, which the races measure their error against."""
 
 import sys
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from images import Pixels, blocks, display, read_pfm, squared_error
+from images import Pixels, blocks, display, read_pfm, squared_block_error, squared_error
 from measure import Failure, Job, cached, run
 
 SAMPLES = 2048  # in each of two halves
@@ -17,10 +17,19 @@ SEEDS = [1001, 1002]  # the races use seed 0, whose noise must not cancel agains
 class Reference:
     image: Pixels
     own_squared_error: float
+    own_squared_block_error: float
 
     def error(self, linear: Pixels) -> float:
         """The RMS error in sRGB, less the reference's own noise."""
         return float(np.sqrt(max(squared_error(linear, self.image) - self.own_squared_error, 0)))
+
+    def block_error(self, linear: Pixels) -> float:
+        """The same, of the means of 4 × 4 pixels."""
+        return float(np.sqrt(max(squared_block_error(linear, self.image) - self.own_squared_block_error, 0)))
+
+    def worst_error(self, linear: Pixels) -> float:
+        """Of the means of 8 × 8 pixels."""
+        return float(np.abs(blocks(display(linear) - display(self.image), 8)).max())
 
     def check(self, who: str, linear: Pixels, brightness_tolerance: float,
               block_tolerance: float = 1) -> None:
@@ -44,4 +53,5 @@ def converged(raytrace: str, source: Path) -> Reference:
 
     first, second = map(half, SEEDS)
     # The difference of two independent halves has four times the variance of their mean.
-    return Reference((first + second) / 2, squared_error(first, second) / 4)
+    return Reference((first + second) / 2, squared_error(first, second) / 4,
+                     squared_block_error(first, second) / 4)

@@ -4,10 +4,10 @@ set -eu
 here=$(dirname "$0")
 
 case "${1:-}" in
-  race) "$here/../scripts/install-packages.sh" "$here/packages.txt" "$here/packages-race.txt" ;;
+  clean | race) "$here/../scripts/install-packages.sh" "$here/packages.txt" "$here/packages-race.txt" ;;
   features) "$here/../scripts/install-packages.sh" "$here/packages.txt" ;;
   *)
-    echo "usage: $0 race|features RAYTRACE [NAME...] [OPTION...]" >&2
+    echo "usage: $0 clean|race|features RAYTRACE [NAME...] [OPTION...]" >&2
     exit 2
     ;;
 esac

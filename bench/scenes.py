@@ -29,7 +29,7 @@ class Scene:
     fov: float
     size: tuple[int, int] = (1920, 1080)
     shading: str = "recursive"
-    samples: int = 9
+    samples: int = 9  # 0 leaves it to the renderer
     depth: int = 6
     sky: Vec = (0, 0, 0)
     suns: list[tuple[Vec, float]] = field(default_factory=list)  # toward the sun, light
@@ -37,6 +37,7 @@ class Scene:
     spheres: list[tuple[float, float, float, float, int]] = field(default_factory=list)
     planes: list[tuple[Vec, Vec, int]] = field(default_factory=list)
     mesh: tuple[Array, Array, int] | None = None  # vertices, triangles, material
+    smooth: bool = False
 
     def material(self, color: Vec, **values: float) -> int:
         self.materials.append(Material(color, **values))
@@ -46,9 +47,9 @@ class Scene:
         self.planes.append(((0, height, 0), (0, 1, 0), self.material(color, **values)))
 
     def write(self, path: Path) -> None:
+        samples = f" samples {self.samples}" if self.samples else ""
         lines = [
-            f"image size {text(self.size)} samples {self.samples} depth {self.depth}"
-            f" shading {self.shading}",
+            f"image size {text(self.size)}{samples} depth {self.depth} shading {self.shading}",
             f"camera from {text(self.eye)} at {text(self.target)} up 0 1 0 fov {self.fov}",
             f"sky color {text(self.sky)}",
         ]
@@ -68,7 +69,7 @@ class Scene:
             with path.with_suffix(".obj").open("wb") as obj:
                 np.savetxt(obj, vertices, "v %.6g %.6g %.6g")
                 np.savetxt(obj, triangles + 1, "f %d %d %d")
-            lines.append(f'mesh file "{path.stem}.obj" material m{material}')
+            lines.append(f'mesh file "{path.stem}.obj" material m{material}' + " smooth 170" * self.smooth)
         path.write_text("\n".join(lines) + "\n")
 
 
@@ -236,6 +237,38 @@ def overcast(rng: np.random.Generator) -> Scene:
     return scene
 
 
+def sunlit(rng: np.random.Generator) -> Scene:
+    """Glass and mirror balls on a floor in the sun: caustics, also seen through glass."""
+    scene = noisy(Scene((0, 4.5, 7.5), (0, 0.3, 0), 30, sky=(0.2, 0.25, 0.35)), "path", 32)
+    scene.suns = [((-3 + rng.uniform(-0.5, 0.5), 3, -1.5), 0.8)]
+    scene.floor(0, (0.45, 0.42, 0.38))
+    glass, mirror = scene.material((1, 1, 1), transparent=1), scene.material((0, 0, 0), specular=1)
+    scene.spheres.append((-0.3, 1.001, 0, 1, glass))
+    for i in range(7):
+        angle, size = 2 * np.pi * (i + rng.uniform(0, 0.3)) / 7, rng.uniform(0.3, 0.55)
+        material = glass if i % 3 else mirror
+        scene.spheres.append((2.6 * np.cos(angle), size + 0.001, 1.9 * np.sin(angle), size, material))
+    return scene
+
+
+def pool(rng: np.random.Generator) -> Scene:
+    """A mound of rippled glass in the sun: every caustic is seen through the surface that makes it."""
+    scene = noisy(Scene((0, 5, 2.2), (0, 0.6, 0), 28, sky=(0.2, 0.3, 0.45), smooth=True), "path", 32)
+    scene.suns = [((-1, 4, -1.5), 1.0)]
+    scene.floor(0, (0.25, 0.45, 0.55))
+    side = 200
+    x, z = np.meshgrid(np.linspace(-3.6, 3.6, side), np.linspace(-3.4, 2.6, side), indexing="ij")
+    turn, pace, phase = rng.uniform(0, 2 * np.pi, 10), rng.uniform(4, 9, 10), rng.uniform(0, 7, 10)
+    along = x[..., None] * np.cos(turn) + z[..., None] * np.sin(turn)
+    y = 1 + (0.7 / pace**2 * np.sin(pace * along + phase)).sum(-1)
+    y -= 1.5 * ((x / 3.6) ** 12 + ((z + 0.4) / 3) ** 12)  # the rim sinks through the floor
+    grid = np.arange(side * side).reshape(side, side)
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    triangles = np.vstack([np.stack(corners, -1).reshape(-1, 3) for corners in [(a, b, c), (a, c, d)]])
+    scene.mesh = (np.stack([x, y, z], -1).reshape(-1, 3), triangles, scene.material((1, 1, 1), transparent=1))
+    return scene
+
+
 MakeScene = Callable[[np.random.Generator], Scene]
 SAME_RAYS: dict[str, MakeScene] = {
     "thumbnail": thumbnail, "few": few, "flake": flake, "atoms": atoms, "knot": knot,
@@ -243,3 +276,4 @@ SAME_RAYS: dict[str, MakeScene] = {
 SAME_NOISE: dict[str, MakeScene] = {
     "lamps": lamps, "room": room, "meadow": meadow, "lanterns": lanterns, "overcast": overcast,
 }
+CAUSTICS: dict[str, MakeScene] = {"sunlit": sunlit, "pool": pool}
