@@ -33,6 +33,15 @@ int gathering_rays(const Scene& scene, const kernel::Lights& lights) {
   return sunlight == 0 ? 4 : skylight > sunlight / 4 ? 2 : 1;
 }
 
+/// No path can find these lamps.
+std::vector<Vec3<float>> places_of_points(const Lamps& lamps) {
+  std::vector<Vec3<float>> places;
+  for (const LampPiece& piece : lamps.pieces) {
+    if (!piece.material) places.push_back(stored(piece.center));
+  }
+  return places;
+}
+
 void find_starting_media(const kernel::Kernel& kernel, const std::vector<Vec3<float>>& lamps,
                          CompiledScene& compiled) {
   kernel::SceneData& data = compiled.data;
@@ -94,7 +103,8 @@ CompiledScene compile(Scene scene, const kernel::Kernel& kernel, TableCache* cac
   data.geometry = compile_geometry(world, data.materials.texture_slots.size > 0, store);
   store.storage.fill(data.geometry.statements, objects.statements.size(),
                      [&](std::size_t i) { return kernel::IntegerRow<float>{objects.statements[i]}; });
-  find_starting_media(kernel, photons.lamp_places, compiled);
+  find_starting_media(kernel, image.shading == Shading::path ? photons.lamp_places : places_of_points(lamps),
+                      compiled);
   return compiled;
 }
 

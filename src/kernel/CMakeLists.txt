@@ -12,6 +12,7 @@ find_package(hwy REQUIRED)
 get_target_property(highway_headers hwy::hwy INTERFACE_INCLUDE_DIRECTORIES)
 
 raytrace_part(kernel dispatch.cpp)
+target_link_libraries(raytrace_kernel PRIVATE raytrace_base)
 
 # all_shapes.hpp includes every header in shapes/, so a new kind of shape is listed only in data/shapes.hpp.
 file(GLOB shape_includes CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src" shapes/*.hpp)

@@ -1,5 +1,10 @@
 #include "dispatch.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "raytrace/base/error.hpp"
+
 // Highway's own dispatch needs its shared library, which takes as long to load as a thumbnail takes to draw.
 namespace raytrace {
 namespace avx512 {
@@ -42,6 +47,16 @@ std::vector<const kernel::Kernel*> kernel::usable_kernels() {
 #endif
   kernels.push_back(&scalar::entry);
   return kernels;
+}
+
+const kernel::Kernel& kernel::named(std::string_view name) {
+  std::vector<std::string_view> names;
+  for (const Kernel* usable : usable_kernels()) {
+    if (name.empty() || name == usable->name) return *usable;
+    names.emplace_back(usable->name);
+  }
+  throw Error(fmt::format("this machine cannot run the instruction set '{}'; it has {}", name,
+                          fmt::join(names, ", ")));
 }
 
 }  // namespace raytrace

@@ -1,6 +1,7 @@
 #include "noise.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace raytrace {
@@ -38,12 +39,13 @@ void NoiseMeter::estimate(const kernel::FilmPlanes& film, const Rectangle& tile)
 }
 
 /// About how many samples each pixel needs in all.
-TileValues NoiseMeter::samples_wanted(const Rectangle& tile, const TileValues& samples) const {
+TileValues NoiseMeter::samples_wanted(const Rectangle& tile, const TileValues& samples,
+                                      const Allowance& grain_allowed) const {
   TileValues grain;
   TileValues smear;
   TileValues result;
   for (int i = 0; i < tile_pixels; ++i) {
-    const float per_grain = 1 / plan_.grain().after(std::max(samples[i], 1.0F));
+    const float per_grain = 1 / grain_allowed.after(std::max(samples[i], 1.0F));
     grain[i] = errors_.grain[i] * per_grain;
     smear[i] = samples[i] * errors_.smear[i] / plan_.smear().after(std::max(samples[i], 1.0F));
     result[i] = std::sqrt(errors_.sliver[i] * per_grain);
@@ -63,7 +65,12 @@ void NoiseMeter::judge(const kernel::FilmPlanes& film, const Rectangle& tile, Ne
   for (int y = 0; y < tile.height; ++y)
     std::copy_n(counts + static_cast<std::size_t>(tile.y + y) * film.width, tile.width,
                 &samples[y * tile_side]);
-  TileValues wanted = samples_wanted(tile, samples);
+  // A tile that was stored without guides gets no filter, and so no share of what the filter spares.
+  const float* guides = film.planes[static_cast<int>(Channel::guide_normal)];
+  const bool lacks_guides =
+      guides != nullptr &&
+      std::bit_cast<std::uint32_t>(guides[static_cast<std::size_t>(tile.y) * film.width + tile.x]) == 0;
+  TileValues wanted = samples_wanted(tile, samples, lacks_guides ? Allowance(plan_.noise()) : plan_.grain());
 
   for (const TinyLamp& lamp : needs.tiny_lamps) {
     constexpr float wanted_hits = 6;

@@ -49,7 +49,8 @@ class NoiseMeter {
 
  private:
   void estimate(const kernel::FilmPlanes& film, const Rectangle& tile);
-  TileValues samples_wanted(const Rectangle& tile, const TileValues& samples) const;
+  TileValues samples_wanted(const Rectangle& tile, const TileValues& samples,
+                            const Allowance& grain_allowed) const;
 
   const kernel::FilmKernel& kernel_;
   const SamplingPlan& plan_;

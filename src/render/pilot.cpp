@@ -4,7 +4,6 @@
 #include <numbers>
 
 #include "control.hpp"
-#include "render/learning/trials.hpp"
 
 namespace raytrace {
 namespace {
@@ -13,6 +12,15 @@ constexpr int patch_side = 16;
 constexpr int patch_pixels = patch_side * patch_side;
 /// Fewer pixels say too little of how much of the picture is clean.
 constexpr std::size_t least_pixels_to_share_out = 21 * patch_pixels;
+
+constexpr double least_trials = 2e5, most_default_trials = 4e6, most_trials = 3e7;
+
+/// Unlike the root of the mean, it does not take a few wild pixels for a noisy picture.
+double mean_root(std::span<const float> squares) {
+  double sum = 0;
+  for (const float square : squares) sum += std::sqrt(square);
+  return sum / static_cast<double>(squares.size());
+}
 
 /// Evenly spread squares that cover about 1/16 of the picture, or less of a large one.
 std::vector<Rectangle> patches_of(int width, int height) {
@@ -47,39 +55,37 @@ Forecast Pilot::look(const RunControl& control) {
   return whole;
 }
 
-bool Pilot::learn_if_it_pays(const Forecast& forecast, const RunControl& control) {
-  if (forecast.grain.empty() || job_.integrator == kernel::Integrator::classic) return false;
+Trials Pilot::trials_for(const Forecast& forecast) const {
   const double noise = plan_.is_adaptive() ? plan_.noise() : RenderOptions::default_noise / 2;
-  // Only noise that the filter smooths over a wide area comes from the light, and not from edges. Its root is
-  // averaged, so that a few wild pixels do not pass for a noisy picture.
-  double smear = 0;
-  for (const float squared : forecast.smear)
-    smear += std::sqrt(squared) / static_cast<double>(forecast.smear.size());
-  const double rounds = smear * smear / (noise * noise);
+  // A smear comes from noise in the light, which learning may lower, and grain mostly from edges.
+  const double rounds = std::pow(mean_root(forecast.smear) / noise, 2);
+  const double pixels = static_cast<double>(job_.film.width()) * job_.film.height();
   const double samples =
-      std::clamp<double>(rounds * plan_.round_after(0), plan_.round_after(0), plan_.most()) *
-      job_.film.width() * job_.film.height();
+      pixels * std::clamp<double>(rounds * plan_.round_after(0), plan_.round_after(0), plan_.most());
   // The cache mixes paths of all lengths, which a low `depth` would tell apart.
-  const bool caches = job_.integrator == kernel::Integrator::path && scene_.data.depth >= 24 && samples > 1e6;
-  const auto coarseness = static_cast<float>(std::min(noise / RenderOptions::default_noise, 1.0));
-  const Trials trials{job_.integrator,
-                      job_.film.width(),
-                      job_.film.height(),
-                      job_.seed,
-                      std::clamp(samples / 8, 2e5, 4e6 / (coarseness * coarseness)),
-                      rounds > 1.2,
-                      caches ? coarseness : 0};
-  const auto [has_learned, rays] = learn(job_.kernel, scene_, trials, control);
-  rays_ += rays;
-  return has_learned;
+  const bool may_cache =
+      job_.integrator == kernel::Integrator::path && scene_.depth >= 24 && samples > 5 * least_trials;
+  const double coarseness = std::min(noise / RenderOptions::default_noise, 1.0);
+  return {.integrator = job_.integrator,
+          .width = job_.film.width(),
+          .height = job_.film.height(),
+          .seed = job_.seed,
+          .paths = std::clamp(samples / 8, least_trials,
+                              std::min(most_default_trials / (coarseness * coarseness), most_trials)),
+          .is_noisy = rounds > 1.2,
+          .cache_coarseness = may_cache ? static_cast<float>(coarseness) : 0};
 }
 
 bool Pilot::prepare(const RunControl& control) {
   if (is_done_) return true;
   const RunControl own{.deadline = part_of(control.deadline, 4), .stop = control.stop};
-  scene_.data.learned = {};
+  scene_.learned = {};
   Forecast forecast = look(own);
-  if (learn_if_it_pays(forecast, own) && plan_.is_adaptive()) forecast = look(own);
+  if (!forecast.smear.empty()) {
+    const auto [has_learned, rays] = learn(job_.kernel, scene_, learned_tables_, trials_for(forecast), own);
+    rays_ += rays;
+    if (has_learned && plan_.is_adaptive()) forecast = look(own);
+  }
   if (is_set(control.stop)) return false;
   if (forecast.grain.size() >= least_pixels_to_share_out) plan_.share_out(forecast.grain, forecast.smear);
   return is_done_ = true;

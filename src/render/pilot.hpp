@@ -4,7 +4,7 @@
 
 #include <tbb/enumerable_thread_specific.h>
 
-#include "compile/compile.hpp"
+#include "render/learning/trials.hpp"
 #include "tile_worker.hpp"
 
 namespace raytrace {
@@ -13,7 +13,7 @@ using TileWorkers = tbb::enumerable_thread_specific<TileWorker>;
 
 class Pilot {
  public:
-  Pilot(const RenderJob& job, CompiledScene& scene, SamplingPlan& plan, TileWorkers& workers)
+  Pilot(const RenderJob& job, kernel::SceneData& scene, SamplingPlan& plan, TileWorkers& workers)
       : job_(job), scene_(scene), plan_(plan), workers_(workers), is_done_(!plan.is_measured()) {}
 
   /// Returns false if it was stopped, and then starts afresh next time. It takes a quarter of the time until
@@ -23,10 +23,11 @@ class Pilot {
 
  private:
   Forecast look(const RunControl& control);
-  bool learn_if_it_pays(const Forecast& forecast, const RunControl& control);
+  Trials trials_for(const Forecast& forecast) const;
 
   const RenderJob& job_;
-  CompiledScene& scene_;
+  kernel::SceneData& scene_;
+  Storage learned_tables_;
   SamplingPlan& plan_;
   TileWorkers& workers_;
   bool is_done_;

@@ -1,8 +1,5 @@
 #include "raytrace/render/render.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <utility>
 
 #include "control.hpp"
@@ -10,7 +7,6 @@
 #include "kernel/dispatch.hpp"
 #include "ledger.hpp"
 #include "pilot.hpp"
-#include "raytrace/base/error.hpp"
 #include "raytrace/scene/defaults.hpp"
 #include "render/photons/caustics.hpp"
 
@@ -19,14 +15,6 @@ namespace {
 
 double seconds_between(Clock::time_point first, Clock::time_point last) {
   return std::chrono::duration<double>(last - first).count();
-}
-
-const kernel::Kernel& kernel_named(const std::string& name) {
-  for (const kernel::Kernel* kernel : kernel::usable_kernels()) {
-    if (name.empty() || name == kernel->name) return *kernel;
-  }
-  throw Error(fmt::format("this machine cannot run the instruction set '{}'; it has {}", name,
-                          fmt::join(instruction_sets(), ", ")));
 }
 
 CompiledScene compile_with_defaults(Scene scene, const kernel::Kernel& kernel, TableCache* cache) {
@@ -84,7 +72,7 @@ struct Render::State {
   State(Scene description, const RenderOptions& given, TableCache* cache)
       : options(given),
         image(description.image),
-        kernel(kernel_named(options.instruction_set)),
+        kernel(kernel::named(options.instruction_set)),
         scene(compile_with_defaults(std::move(description), kernel, cache)),
         plan(image, options),
         caustics(kernel, scene, image, options),
@@ -119,8 +107,11 @@ struct Render::State {
   bool run_rounds(std::span<const std::size_t> list, const RunControl& control) {
     return take_turns(list.size(), control, [&](std::size_t turn) {
       const std::size_t tile = list[turn];
-      Needs* own = needs.empty() ? nullptr : &needs[tile];
-      ledger.record(tile, workers.local().run_round(tiles[tile], tile_states[tile], own, control.stop),
+      TileWorker& worker = workers.local();
+      ledger.record(tile,
+                    plan.is_adaptive()
+                        ? worker.run_adaptive_round(tiles[tile], tile_states[tile], needs[tile], control.stop)
+                        : worker.run_round(tiles[tile], tile_states[tile], control.stop),
                     control);
     });
   }
@@ -183,7 +174,7 @@ struct Render::State {
   double sketch_seconds = 0;   ///< spent on it so far
   RenderJob job;
   TileWorkers workers{std::cref(job)};
-  Pilot pilot{job, scene, plan, workers};
+  Pilot pilot{job, scene.data, plan, workers};
   Ledger ledger;
 };
 

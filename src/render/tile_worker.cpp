@@ -8,7 +8,7 @@
 namespace raytrace {
 namespace {
 
-/// A tile's pixels, as x + 65536 y, along a Hilbert curve: any run of them lies close together.
+/// A tile's pixels along a Hilbert curve: any run of them lies close together.
 constexpr auto hilbert_order = [] {
   std::array<std::int32_t, tile_pixels> order{};
   for (int place = 0; place < tile_pixels; ++place) {
@@ -24,14 +24,10 @@ constexpr auto hilbert_order = [] {
         default: x = 2 * side - 1 - y, y = side - 1 - was_x;
       }
     }
-    order[place] = x | y << 16;
+    order[place] = kernel::pixel_code(x, y);
   }
   return order;
 }();
-
-std::int32_t packed(int x, int y) {
-  return static_cast<std::int32_t>(x | static_cast<std::uint32_t>(y) << 16);
-}
 
 std::vector<Channel> channels_between(const Film& film, Channel first, Channel last) {
   std::vector<Channel> channels;
@@ -94,36 +90,46 @@ TileWorker::TileWorker(const RenderJob& job)
       pixels_(tile_pixels + kernel::max_lanes),
       meter_(job.kernel.film, job.plan, job.gain) {}
 
-RoundResult TileWorker::run_round(const Rectangle& tile, TileState& state, Needs* needs,
-                                  const std::atomic<bool>* stop) {
-  const SamplingPlan& plan = job_.plan;
+RoundResult TileWorker::run_round(const Rectangle& tile, TileState& state, const std::atomic<bool>* stop) {
   const int done = static_cast<int>(state.samples);
+  choose_pixels(tile, nullptr);
+  const kernel::Batch batch = batch_of(done, job_.plan.round_after(done), stop);
   RoundResult result;
-  if (needs != nullptr && !needs->is_known) {
-    if (!look_out(tile, *needs, stop, result.counts)) return result;
-    if (done > 0) meter_.judge(job_.planes, tile, *needs);
-    needs->is_known = true;
-  }
-  choose_pixels(tile, needs != nullptr && done > 0 ? &needs->pixels : nullptr);
-  const std::vector<kernel::Batch> batches = needs != nullptr && done > 0
-                                                 ? batches_by_count(stop)
-                                                 : std::vector{batch_of(done, plan.round_after(done), stop)};
-  if (!sample(batches, result.counts)) return result;
+  if (!sample({batch}, result.counts)) return result;
+  state.samples += batch.samples;
+  result.samples_left = 1.0 * pixel_count_ * (job_.plan.most() - done - batch.samples);
+  state.finished = result.samples_left <= 0 ? 1 : 0;
+  return result;
+}
 
+RoundResult TileWorker::run_adaptive_round(const Rectangle& tile, TileState& state, Needs& needs,
+                                           const std::atomic<bool>* stop) {
+  const bool is_first = state.samples == 0;
+  RoundResult result;
+  if (!needs.is_known) {
+    if (!look_out(tile, needs, stop, result.counts)) return result;
+    if (!is_first) meter_.judge(job_.planes, tile, needs);
+    needs.is_known = true;
+  }
+  choose_pixels(tile, is_first ? nullptr : &needs.pixels);
+  const std::vector<kernel::Batch> batches =
+      is_first ? std::vector{batch_of(0, job_.plan.round_after(0), stop)} : batches_by_count(stop);
+  if (!sample(batches, result.counts)) return result;
   for (const kernel::Batch& batch : batches)
     state.samples = std::max<std::uint32_t>(state.samples, batch.first_sample + batch.samples);
-  if (needs != nullptr) meter_.judge(job_.planes, tile, *needs);
-  result.samples_left = needs != nullptr
-                            ? needs->samples
-                            : 1.0 * pixel_count_ * (plan.most() - static_cast<int>(state.samples));
-  state.finished = result.samples_left <= 0 ? 1 : 0;
+  meter_.judge(job_.planes, tile, needs);
+  result.samples_left = needs.samples;
+  if (needs.pixels.none()) {
+    state.finished = 1;
+    needs = Needs();
+  }
   return result;
 }
 
 /// A pixel may rest for some rounds, and then goes on from its own count.
 std::vector<kernel::Batch> TileWorker::batches_by_count(const std::atomic<bool>* stop) {
-  const auto count_of = [&, counts = job_.film.plane(Channel::samples)](std::uint32_t pixel) {
-    return static_cast<int>(counts[std::size_t{pixel >> 16} * job_.film.width() + (pixel & 0xFFFF)]);
+  const auto count_of = [&, counts = job_.film.plane(Channel::samples)](std::int32_t pixel) {
+    return static_cast<int>(counts[kernel::pixel_y(pixel) * job_.film.width() + kernel::pixel_x(pixel)]);
   };
   std::span<std::int32_t> rest = std::span(pixels_).first(pixel_count_);
   std::vector<kernel::Batch> batches;
@@ -178,7 +184,8 @@ bool TileWorker::look_out(const Rectangle& tile, Needs& needs, const std::atomic
   const kernel::BatchResult result = job_.kernel.trace(scene, batch);
   counts.preparing_rays += result.rays;
   for (int i = 0; result.complete && i < pixel_count_; ++i) {
-    const int place = (pixels_[i] >> 16 & (tile_side - 1)) * tile_side + (pixels_[i] & (tile_side - 1));
+    const int place =
+        (kernel::pixel_y(pixels_[i]) - tile.y) * tile_side + kernel::pixel_x(pixels_[i]) - tile.x;
     if (light_.of(0)[i] > 1) needs.tiny_lamps.push_back({place, light_.of(0)[i], light_.of(1)[i]});
   }
   return result.complete;
@@ -187,10 +194,10 @@ bool TileWorker::look_out(const Rectangle& tile, Needs& needs, const std::atomic
 void TileWorker::choose_pixels(const Rectangle& tile, const PixelSet* only) {
   int count = 0;
   for (const std::int32_t offset : hilbert_order) {
-    const int x = offset & 0xFFFF;
-    const int y = offset >> 16;
+    const int x = kernel::pixel_x(offset);
+    const int y = kernel::pixel_y(offset);
     if (x >= tile.width || y >= tile.height) continue;
-    pixels_[count] = packed(tile.x + x, tile.y + y);
+    pixels_[count] = kernel::pixel_code(tile.x + x, tile.y + y);
     count += only == nullptr || (*only)[y * tile_side + x] ? 1 : 0;
   }
   pixel_count_ = count;
@@ -201,8 +208,8 @@ void TileWorker::choose_block_middles(const Rectangle& tile, int block) {
   pixel_count_ = 0;
   for (int y = 0; y < tile.height; y += block) {
     for (int x = 0; x < tile.width; x += block) {
-      pixels_[pixel_count_++] =
-          packed(tile.x + block_middle(x, block, tile.width), tile.y + block_middle(y, block, tile.height));
+      pixels_[pixel_count_++] = kernel::pixel_code(tile.x + block_middle(x, block, tile.width),
+                                                   tile.y + block_middle(y, block, tile.height));
     }
   }
 }

@@ -33,9 +33,10 @@ class TileWorker {
  public:
   explicit TileWorker(const RenderJob& job);
 
-  /// Gives the tile its next round: all of it, or none if `stop` turns true. `needs` is null unless sampling
-  /// is adaptive.
-  RoundResult run_round(const Rectangle& tile, TileState& state, Needs* needs, const std::atomic<bool>* stop);
+  /// Each gives the tile its next round: all of it, or none if `stop` turns true.
+  RoundResult run_round(const Rectangle& tile, TileState& state, const std::atomic<bool>* stop);
+  RoundResult run_adaptive_round(const Rectangle& tile, TileState& state, Needs& needs,
+                                 const std::atomic<bool>* stop);
 
   /// Fills a tile that has had no round. The counts hold no samples if `stop` turned true.
   RenderCounts sketch(const Rectangle& tile, Sketch fineness, const std::atomic<bool>* stop);

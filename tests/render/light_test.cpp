@@ -69,9 +69,20 @@ TEST_CASE("photons from a lamp bring what paths from the eye find", "[slow]") {
   Picture found(scene + "plane point 0 -9 0 normal 0 1 0 material bulb");
   Picture traced(scene);
   INFO(scene);
-  // A glossy floor takes the photons at each place as if they came from their mean direction.
-  check_near(traced.mean(), found.mean(), *floor == 0 ? 0.02 : 0.035);
+
+  check_near(traced.mean(), found.mean(), 0.02);
   CHECK(difference(traced.pixels(), found.pixels()) < 0.04);
+}
+
+TEST_CASE("all the light of a point inside white milk comes out") {
+  // The point's power is 4 pi² × its light × n², and the ball shows its radiance over a disc of area pi.
+  const std::string scene =
+      fmt::format("image size 16 16 samples 512 shading {}\ncamera from 0 0 9 at 0 0 0 ortho 2\n",
+                  GENERATE("recursive", "path"));
+  expect(scene +
+             "point at 0 0 0 light 0.1\nsphere center 0 0 0 radius 1 material milk scatter_distance 0.2 "
+             "scatter_color 1 1 1",
+         pi * 0.1 * 1.35 * 1.35 / 4, 0.05);
 }
 
 TEST_CASE("cloudy glass looks the same from near and far") {

@@ -167,10 +167,7 @@ TEST_CASE("sampling a lamp and finding it by bounces agree") {
       "image size 8 8 samples 2048 shading path\ncamera from 0 1 1 at 0 0 0 fov 5\nplane point 0 0 0 normal "
       "0 1 0 " +
       surface + "\nmaterial bulb light 5\n" + lamp + " material bulb\n";
-  // A lamp sends no photons if its material also glows on a plane.
-  const std::string hidden =
-      "plane point 0 -8 0 normal 0 1 0 color 0 0 0\nplane point 0 -9 0 normal 0 1 0 material bulb\n";
-  const glm::dvec3 found = Picture(text + hidden + veil).mean();
+  const glm::dvec3 found = Picture(text + veil).mean();
   INFO(text);
   check_near(Picture(text).mean(), found, 0.02);
   check_near(Picture(text + "image shading recursive").mean(), found, 0.02);

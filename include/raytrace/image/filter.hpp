@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "raytrace/image/film.hpp"
 
 namespace raytrace {
@@ -9,6 +11,7 @@ bool awaits_filter(const Film& film);
 
 /// Takes that noise out, in place; any other film stays as it is. The film can then take no more samples.
 /// Works on the threads of the caller's TBB arena, and the result does not depend on their number.
-void filter(Film& film);
+/// Instruction sets round differently; an empty name takes the fastest.
+void filter(Film& film, std::string_view instruction_set = "");
 
 }  // namespace raytrace

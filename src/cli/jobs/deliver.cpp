@@ -24,7 +24,7 @@ void deliver_images(Film& film, const Job& job, const Finish& finish, Outcome& o
   const Effort effort = outcome.costs.total_seconds() < great_effort_seconds ? Effort::slight : Effort::great;
   Stopwatch watch;
   if (finish.denoise) denoise(film);
-  filter(film);
+  filter(film, finish.instruction_set);
   seconds[Costs::denoise] += watch.lap();
   for (const Target& target : job.targets) {
     FileBytes bytes = encode(film, output_for(target, finish));

@@ -67,7 +67,7 @@ void count_work(Render& render, int shard_count, Costs& costs) {
 void draw(const Options& options, const std::optional<Shard>& tile_shard, const Job& job, Loaded loaded,
           Console& console, Outcome& outcome) {
   const Finish finish{exposure_for(options, job, loaded), options.tone_map.value_or(ToneMap::none),
-                      options.alpha, options.denoise};
+                      options.alpha, options.denoise, options.instruction_set};
   check_targets(job, finish, outcome.size);
   RenderOptions settings = render_options(options, tile_shard, finish.exposure);
   settings.cache = loaded.cache;

@@ -88,7 +88,8 @@ Finish finish_for(const Assembly& assembly, const Options& options) {
   }
   return {options.automatic_exposure ? automatic_exposure(assembly.film)
                                      : options.exposure.value_or(given.exposure),
-          options.tone_map.value_or(given.tone_map), given.alpha, options.denoise || given.denoise};
+          options.tone_map.value_or(given.tone_map), given.alpha, options.denoise || given.denoise,
+          options.instruction_set};
 }
 
 void join(const Options& options, const Job& job, Outcome& outcome) {

@@ -27,7 +27,7 @@ std::optional<SnapshotLabel> label_of_checkpoint(const std::string& output) {
 
 Checkpoint::Checkpoint(const std::optional<std::string>& output, SnapshotLabel label,
                        Fingerprint& fingerprint, Console& console)
-    : is_kept_(output.has_value()), label_(label), fingerprint_(fingerprint), console_(console) {
+    : is_kept_(output.has_value()), label_(std::move(label)), fingerprint_(fingerprint), console_(console) {
   if (!output) return;
   path_ = checkpoint_path(*output);
   partial_path_ = preview_name(*output);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "raytrace/image/output.hpp"
 
 namespace raytrace::cli {
@@ -10,6 +12,7 @@ struct Finish {
   ToneMap tone_map = ToneMap::none;
   bool alpha = false;
   bool denoise = false;
+  std::string instruction_set = {};  ///< of the filter; no part carries this
 };
 
 }  // namespace raytrace::cli

@@ -100,7 +100,7 @@ class LampList {
     });
     storage.fill(lights.areas, areas_.size(),
                  [&](std::size_t object) { return kernel::NumberRow<float>{areas_[object]}; });
-    if (scene_.image.shading == Shading::path) {
+    if (scene_.image.shading == Shading::path || std::ranges::any_of(scene_.materials, is_cloudy)) {
       for (const std::uint32_t index : order)
         lamps_.pieces.push_back(piece_of(emitters_[index], bounds_[index]));
     }

@@ -19,7 +19,7 @@ struct LampPiece {
 
 struct Lamps {
   std::vector<kernel::LampBall> balls;  ///< only if sampling is adaptive
-  std::vector<LampPiece> pieces;        ///< only in `path`; by the emitters' rows
+  std::vector<LampPiece> pieces;        ///< only in `path` or with cloudy glass; by the emitters' rows
   std::vector<std::uint32_t> unbounded_materials;
 };
 

@@ -13,13 +13,20 @@ constexpr std::size_t most_lamp_sources = 64;
 constexpr double least_wide_cover = 1.0 / 500;  // a ball about five degrees across
 constexpr std::size_t most_targets = 4096;      // of all sources together
 
+/// Where the camera looks.
+double view_height(const Camera& camera) {
+  if (camera.orthographic) return *camera.ortho_height;
+  return 2 * glm::distance(*camera.from, *camera.at) * std::tan(glm::radians(camera.fov / 2));
+}
+
 class Planner {
  public:
   Planner(const Scene& scene, const World& world, double view_size)
       : scene_(scene),
         space_(world.top.contents.space),
         pivot_(space_(*scene.camera.at)),
-        view_size_(view_size * space_.scale) {
+        view_size_(view_size * space_.scale),
+        view_height_(view_height(scene.camera) * space_.scale) {
     Extents(scene).for_each([&](const Extent& extent) {
       const auto [low, high] = extent.bounds();
       bounds_.add({space_(low), space_(high)});
@@ -75,8 +82,11 @@ class Planner {
     for (const LampPiece& piece : lamps.pieces) {
       const double distance = std::max(glm::distance(glm::dvec3(piece.center), pivot_), view_size_ / 2);
       const double cover = piece.lamp_area / (4 * std::numbers::pi * distance * distance);
-      if (piece.material && cover < 1.0 / 16) chosen[*piece.material] = true;
-      are_wide_ &= piece.material && cover > least_wide_cover;
+      // Photons are aimed by their direction alone, so most of a large lamp's would miss a close-up.
+      const bool is_wide = piece.material && cover > least_wide_cover;
+      const bool dwarfs_view = piece.lamp_area > 100 * view_height_ * view_height_;
+      if (piece.material && cover < 1.0 / 16 && !(is_wide && dwarfs_view)) chosen[*piece.material] = true;
+      are_wide_ &= is_wide;
     }
     for (const LampPiece& piece : lamps.pieces) {
       const bool may_be_dome = glm::length(piece.center) < piece.radius;
@@ -136,6 +146,7 @@ class Planner {
   Space space_;
   glm::dvec3 pivot_;
   double view_size_;
+  double view_height_;
   Bounds bounds_;
   std::vector<Ball> casters_;
   double reach_ = 0;

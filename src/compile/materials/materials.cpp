@@ -170,9 +170,14 @@ class MaterialTables {
     if (!some([](M m) { return m.roughness > 0 || m.coat > 0; })) return;
     tables_.has_rough_glass = some([](M m) { return m.roughness > 0 && m.is_glass(); });
     const int layers = tables_.has_rough_glass ? 1 + kernel::albedo_etas : 1;
-    float* table = store_.storage.keep(BigVector<float>(layers * kernel::albedo_layer_size));
-    context_.measure_facet_albedos(table, layers);
-    tables_.facet_albedos = table;
+    const auto describe = [&](CacheKey& key) {
+      key.add(layers, reinterpret_cast<std::uintptr_t>(context_.measure_facet_albedos));
+    };
+    tables_.facet_albedos = store_.reuse(describe, [&](const TableStore& own) {
+      float* table = own.storage.keep(BigVector<float>(layers * kernel::albedo_layer_size));
+      context_.measure_facet_albedos(table, layers);
+      return table;
+    });
   }
 
   const Scene& scene_;

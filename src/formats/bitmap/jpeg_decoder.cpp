@@ -1,15 +1,9 @@
 // JPEG, through libjpeg-turbo.
 #include <fmt/core.h>
 
-#include <array>
-#include <cstdio>  // jpeglib.h expects it to come first
-//
-#include <jerror.h>
-#include <jpeglib.h>
-
 #include <memory>
-#include <new>
 
+#include "base/jpeg.hpp"
 #include "decoders.hpp"
 #include "limits.hpp"
 
@@ -20,10 +14,8 @@ namespace {
 constexpr int most_scans = 100;
 
 [[noreturn]] void throw_error(j_common_ptr coder) {
-  if (coder->err->msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
-  std::array<char, JMSG_LENGTH_MAX> message{};
-  coder->err->format_message(coder, message.data());
-  throw Error(fmt::format("the JPEG file is cut off or damaged, or of a rare kind ({})", message.data()));
+  throw Error(
+      fmt::format("the JPEG file is cut off or damaged, or of a rare kind ({})", jpeg_failure(coder)));
 }
 
 /// After these warnings the library would make up the pixels that it lacks. The others do no harm.

@@ -3,6 +3,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <vector>
 
@@ -53,6 +54,15 @@ void see_through_glass(Film& film, std::span<float> albedo, std::span<float> nor
   }
 }
 
+/// Whether the pixel holds no surface, and has shown no noise from fog.
+bool is_plain_sky(const Film& film, std::size_t place) {
+  return std::ranges::all_of(
+      std::array{Channel::normal_x, Channel::normal_y, Channel::normal_z, Channel::signal_noise},
+      [&](Channel channel) {
+        return !film.has(channel) || std::bit_cast<std::uint32_t>(film.plane(channel)[place]) == 0;
+      });
+}
+
 /// The layer goes in premultiplied, like its guides, so its edges look like any other smooth edge.
 void denoise_lit(Film& film, std::span<float> albedo, std::span<float> normal) {
   BigVector<float> color = interleaved(film, Channel::red, 0, std::numeric_limits<float>::max());
@@ -63,9 +73,7 @@ void denoise_lit(Film& film, std::span<float> albedo, std::span<float> normal) {
     for (int x = 0; x < film.width(); ++x) {
       // Nothing may bleed into the other layers, and a sky that shares this one has no noise to remove.
       const std::size_t i = static_cast<std::size_t>(y) * film.width() + x;
-      const bool hit = film.plane(Channel::normal_x)[i] != 0 || film.plane(Channel::normal_y)[i] != 0 ||
-                       film.plane(Channel::normal_z)[i] != 0;
-      if (!hit || cover[x] < least_cover) continue;
+      if (is_plain_sky(film, i) || cover[x] < least_cover) continue;
       for (int c = 0; c < 3; ++c) film.plane(lit_channels[c])[i] = color[3 * i + c];
     }
   }

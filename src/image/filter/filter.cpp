@@ -47,9 +47,8 @@ class Strip {
 
 using Scratches = tbb::enumerable_thread_specific<BigVector<float>>;
 
-Strip filtered_strip(Film& film, int top, int bottom, Scratches& scratches) {
-  // Whatever drew the film, so that a merge gives the bytes of a single run.
-  const kernel::FilmKernel& kernel = kernel::usable_kernels().front()->film;
+Strip filtered_strip(const kernel::FilmKernel& kernel, Film& film, int top, int bottom,
+                     Scratches& scratches) {
   const kernel::FilmPlanes planes = planes_of(film);
   std::vector<kernel::Area> areas;
   for (int y = top; y < bottom; y += side) {
@@ -71,14 +70,15 @@ Strip filtered_strip(Film& film, int top, int bottom, Scratches& scratches) {
 
 bool awaits_filter(const Film& film) { return film.has(Channel::signal_noise) && !film.is_filtered; }
 
-void filter(Film& film) {
+void filter(Film& film, std::string_view instruction_set) {
   if (!awaits_filter(film)) return;
+  const kernel::FilmKernel& kernel = kernel::named(instruction_set).film;
   constexpr int strip_pixels = 1 << 22;
   const int rows = std::max(strip_pixels / film.width() / side, 1) * side;
   Scratches scratches;
-  Strip waiting = filtered_strip(film, 0, std::min(rows, film.height()), scratches);
+  Strip waiting = filtered_strip(kernel, film, 0, std::min(rows, film.height()), scratches);
   for (int top = rows; top < film.height(); top += rows) {
-    Strip next = filtered_strip(film, top, std::min(top + rows, film.height()), scratches);
+    Strip next = filtered_strip(kernel, film, top, std::min(top + rows, film.height()), scratches);
     std::exchange(waiting, std::move(next)).copy_to(film);
   }
   waiting.copy_to(film);

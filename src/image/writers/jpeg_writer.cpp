@@ -1,15 +1,9 @@
 // JPEG, through libjpeg-turbo.
 #include <fmt/core.h>
 
-#include <array>
-#include <cstdio>  // jpeglib.h expects it to come first
-//
-#include <jerror.h>
-#include <jpeglib.h>
-
 #include <memory>
-#include <new>
 
+#include "base/jpeg.hpp"
 #include "quantize.hpp"
 #include "raytrace/base/error.hpp"
 #include "writers.hpp"
@@ -20,10 +14,7 @@ namespace {
 constexpr int quality = 95;
 
 [[noreturn]] void throw_error(j_common_ptr coder) {
-  if (coder->err->msg_code == JERR_OUT_OF_MEMORY) throw std::bad_alloc();
-  std::array<char, JMSG_LENGTH_MAX> message{};
-  coder->err->format_message(coder, message.data());
-  throw Error(fmt::format("cannot make the JPEG image: {}", message.data()));
+  throw Error(fmt::format("cannot make the JPEG image: {}", jpeg_failure(coder)));
 }
 
 /// Collects what the library writes. Its own `jpeg_mem_dest` loses its buffer when a call fails.

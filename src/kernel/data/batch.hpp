@@ -30,10 +30,16 @@ constexpr int max_batch_samples = 256;
 constexpr int max_batch_groups = 4;
 constexpr int max_batch_photons = 2048;
 
+constexpr std::int32_t pixel_code(int x, int y) {
+  return static_cast<std::int32_t>(x | static_cast<std::uint32_t>(y) << 16);
+}
+constexpr int pixel_x(std::int32_t code) { return code & 0xFFFF; }
+constexpr int pixel_y(std::int32_t code) { return code >> 16 & 0xFFFF; }
+
 /// Samples `first_sample` to `first_sample + samples - 1` of some pixels.
 struct Batch {
   Integrator integrator = Integrator::recursive;
-  const std::int32_t* pixels = nullptr;  ///< x + 65536 y, then `max_lanes` spare values
+  const std::int32_t* pixels = nullptr;  ///< their codes, then `max_lanes` spare values
   std::int32_t pixel_count = 0;
   std::int32_t first_sample = 0;
   std::int32_t samples = 1;

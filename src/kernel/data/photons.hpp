@@ -29,7 +29,7 @@ struct PhotonSources {
   const std::int32_t* lamp_media = nullptr;  ///< `max_media` for each of those
   Vec3<float> pivot{};                       ///< where the camera looks
   Vec3<float> low{}, high{};                 ///< around all bounded shapes
-  /// Every source is so wide that a glossy lobe's own rays find its caustics; see `reads_photons`.
+  /// Every source is so wide that a glossy lobe's own rays find its caustics; see `glossy_reads_photons`.
   bool are_wide = false;
 };
 

@@ -11,6 +11,12 @@ namespace raytrace::RAYTRACE_ISA {
 
 enum class Side { front, back, volume };
 
+/// The map knows only the light's mean direction, so where all sources are wide, the highlights that the eye
+/// may see are left to paths.
+RAYTRACE_INLINE Mask glossy_reads_photons(const SceneData& scene, Mask gathered) {
+  return scene.photons.are_wide ? gathered : all_lanes();
+}
+
 struct ShadingPoint {
   Surface surface;  ///< in fog, only its point
   Bsdf bsdf;        ///< in fog, only its view, matte and diffuse_normal
@@ -27,8 +33,8 @@ struct ShadingPoint {
   Float total_importance;         ///< see `picked_inverse_pdf`
   RootBranch<Float> lamp_branch;  ///< set only where a lamp is picked
   Vec light;                      ///< what those lobes send toward the viewer
-  CellVisit cell;                 ///< set only for trial paths
   Vec sampled_light;  ///< the part of it that no gathering ray found; set only where those are sent
+  CellVisit cell;     ///< set by `visit_cache`
 
   /// Follows the setting of the first four members. In the `gathered` lanes, photons bring what comes by way
   /// of a sharp lobe, so such a lobe takes no light here.
@@ -59,16 +65,10 @@ struct ShadingPoint {
   RAYTRACE_INLINE Mask receives(Lobe lobe, Mask gathered) const {
     return bsdf.spreads(lobe) & ~(gathered & bsdf.is_sharp(lobe));
   }
-  /// Of the lanes that `receives` gives. The map knows only the light's mean direction, so where the sources
-  /// are wide, the highlights that the eye may see are left to paths.
-  RAYTRACE_INLINE Mask reads_photons(const SceneData& scene, Lobe lobe, Mask gathered) const {
-    if (!scene.photons.are_wide) return all_lanes();
-    return ~bsdf.is_sharp(lobe) & (lobe == Lobe::coat ? gathered : all_lanes());
-  }
-  /// Leaves only those lobes open.
+  /// Closes the glossy lobes that do not read the photon map.
   RAYTRACE_INLINE void keep_photon_readers(const SceneData& scene, Mask gathered) {
-    specular &= reads_photons(scene, side == Side::back ? Lobe::transmission : Lobe::specular, gathered);
-    coat &= reads_photons(scene, Lobe::coat, gathered);
+    specular &= glossy_reads_photons(scene, gathered);
+    coat &= glossy_reads_photons(scene, gathered);
   }
   RAYTRACE_INLINE Mask glossy() const { return specular | coat; }
   RAYTRACE_INLINE Mask lit() const { return diffuse | glossy(); }

@@ -150,7 +150,7 @@ class Branching {
     const Mask received = walk == Walk::photons ? no_lanes() : turned & at_.receives(lobe, gathered());
     sample.pdf = select(received, sample.pdf, delta_pdf);
     const Mask reads_map =
-        walk == Walk::path ? received & at_.reads_photons(tracer_.scene, lobe, gathered()) : no_lanes();
+        walk == Walk::path ? received & glossy_reads_photons(tracer_.scene, gathered()) : no_lanes();
     history = history.after_turn(turned, reads_map, at_.bsdf.is_sharp(lobe),
                                  is_frosted(tracer_.scene, at_, turned));
     if (walk == Walk::photons) history = history.with(History::frosted, turned & at_.bsdf.spreads(lobe));

@@ -38,6 +38,18 @@ RAYTRACE_INLINE void scatter_on(Tracer& tracer, const PathPacket& paths, const C
       paths.media, mask);
 }
 
+/// Adds them to the lanes that are lit. Paths go on from these, so they are lit as in `path`.
+[[gnu::noinline]] inline void light_dense_collisions(Tracer& tracer, Span<Collision> collisions,
+                                                     Span<ShadingPoint> points) {
+  Mask thin[wave_packets];
+  for (int i = 0; i < points.size; ++i) {
+    thin[i] = points[i].diffuse;
+    points[i].diffuse = collisions[i].lanes & collisions[i].dense;
+  }
+  tracer.rays += DirectLight<Lighting::bouncing>::shine(tracer.scene, points);
+  for (int i = 0; i < points.size; ++i) points[i].diffuse |= thin[i];
+}
+
 /// `recursive` scatters once in fog. A dense medium would look dark that way, so there it too walks on.
 template <Walk walk>
 RAYTRACE_OUTLINE void scatter_in_fog(Tracer& tracer, Span<PathPacket> wave, Probe* probes) {
@@ -56,6 +68,8 @@ RAYTRACE_OUTLINE void scatter_in_fog(Tracer& tracer, Span<PathPacket> wave, Prob
   }
   constexpr Lighting lighting = walk == Walk::path ? Lighting::bouncing : Lighting::gathering;
   tracer.rays += DirectLight<lighting>::shine(scene, {points, wave.size});
+  if (walk == Walk::recursive && scene.lights.in_dense_media)
+    light_dense_collisions(tracer, {collisions, wave.size}, {points, wave.size});
   for (int i = 0; i < wave.size; ++i) {
     const Collision& collision = collisions[i];
     if (none(collision.lanes)) continue;

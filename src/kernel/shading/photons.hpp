@@ -168,9 +168,10 @@ RAYTRACE_OUTLINE void shade_photons(Tracer& tracer, PathPacket& paths, Hit& hit,
   mask &= ~material.is_lamp();
   make_bsdf(scene, path, material, mask, at);
   const Bsdf& bsdf = at.bsdf;
-  Mask takes = (largest(bsdf.matte + bsdf.translucent) > 0) |
-               (bsdf.rough & at.reads_photons(scene, Lobe::specular, all_lanes())) |
-               (bsdf.rough_coat & at.reads_photons(scene, Lobe::coat, all_lanes()));
+  const Mask gathered = all_lanes();  // or else the lobes read none of these photons
+  Mask takes = largest(bsdf.matte + bsdf.translucent) > 0;
+  takes |= scene.photons.are_wide ? at.receives(Lobe::specular, gathered) | at.receives(Lobe::coat, gathered)
+                                  : bsdf.rough | bsdf.rough_coat;
   if (scene.materials.has_dense_media)
     takes |= bsdf.boundary.is_glass;  // a path may leave a dense medium there
   takes &= ~is_frosted(scene, at, mask & path.history.is(History::frosted));

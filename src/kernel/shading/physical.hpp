@@ -93,10 +93,11 @@ RAYTRACE_INLINE void illuminate(Tracer& tracer, Span<PathPacket> wave, SurfaceWa
     ShadingPoint& at = surfaces.points[i];
     if (walk == Walk::path && tracer.scene.photon_map.checks != nullptr && any(at.lit()))
       at.add_caustics(tracer.scene, path.history.is(History::gathered), ~path.history.is(History::diffused));
-    if (tracer.accumulator.has(indirect_red) && DirectLight<lighting>::gathers(tracer.scene.lights)) {
+    if (tracer.accumulator.has(indirect_red) && DirectLight<lighting>::gathers(tracer.scene.lights) &&
+        any(at.lit())) {
       // Light from the whole sky is as soft and as noisy as light that has bounced.
       tracer.accumulator.add(indirect_red, path.slot, path.weight * (at.light - at.sampled_light), at.lit());
-      at.light = keep(at.lit(), at.sampled_light);
+      at.light = at.sampled_light;
     }
     add_light(tracer, path, path.weight * at.light, surfaces.masks[i]);
   }

@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include <cmath>
+#include <limits>
 
 #include "learners.hpp"
 #include "render/control.hpp"
@@ -19,13 +20,14 @@ constexpr int pixels_in_a_batch = kernel::max_trial_samples / samples_in_a_pixel
 
 class Teacher {
  public:
-  Teacher(const kernel::Kernel& kernel, CompiledScene& scene, const Trials& trials)
+  Teacher(const kernel::Kernel& kernel, kernel::SceneData& scene, Storage& storage, const Trials& trials)
       : kernel_(kernel),
         scene_(scene),
+        storage_(storage),
         trials_(trials),
         lamps_(kernel.tree_width),
         rooms_(std::min(4 * tbb::this_task_arena::max_concurrency(), 64)) {
-    scene.data.learned = {.cell_share = coarsest_cell * trials.cache_coarseness};
+    scene.learned = {.cell_share = coarsest_cell * trials.cache_coarseness};
   }
 
   /// Traces batches on all threads until there have been `total`, and takes their lessons in order.
@@ -48,18 +50,20 @@ class Teacher {
         tbb::make_filter<void, std::uint32_t>(tbb::filter_mode::serial_in_order, next) &
             tbb::make_filter<std::uint32_t, kernel::Lessons*>(tbb::filter_mode::parallel, trace_one) &
             tbb::make_filter<kernel::Lessons*, void>(tbb::filter_mode::serial_in_order, take));
-    directions_.teach(scene_.data.learned, scene_.storage);
-    lamps_.teach(scene_.data.learned, scene_.storage);
-    cache_.teach(scene_.data.learned, scene_.storage, 0);  // for its anchors
+    teach(0);  // of the cache, trial paths need the anchors
+  }
+
+  /// Replaces what the scene has learned.
+  void teach(float least_cell_rays) {
+    storage_ = Storage();
+    directions_.teach(scene_.learned, storage_);
+    lamps_.teach(scene_.learned, storage_);
+    cache_.teach(scene_.learned, storage_, least_cell_rays);
   }
 
   /// Whether the cache would spare each path a ray.
   bool paths_are_long() const {
     return cache_.rays() > std::size_t{1} * batches_ * kernel::max_trial_samples;
-  }
-  void finish(bool caches) {
-    if (caches) return cache_.teach(scene_.data.learned, scene_.storage, least_rays_in_a_cell);
-    scene_.data.learned.cells = {};
   }
   std::uint64_t rays() const { return rays_; }
 
@@ -67,10 +71,10 @@ class Teacher {
   /// The R2 sequence (Roberts 2018) spreads them evenly.
   std::int32_t pixel(double number) const {
     const auto along = [&](double step, int length) {
-      return static_cast<std::uint32_t>(std::fmod(0.5 + number * step, 1) * length);
+      return static_cast<int>(std::fmod(0.5 + number * step, 1) * length);
     };
-    return static_cast<std::int32_t>(along(0.7548776662466927, trials_.width) |
-                                     along(0.5698402909980532, trials_.height) << 16);
+    return kernel::pixel_code(along(0.7548776662466927, trials_.width),
+                              along(0.5698402909980532, trials_.height));
   }
 
   kernel::Lessons* trace(std::uint32_t number, const RunControl& control) {
@@ -78,7 +82,7 @@ class Teacher {
     for (int i = 0; i < pixels_in_a_batch; ++i) pixels[i] = pixel(1.0 * number * pixels_in_a_batch + i);
     std::array<std::array<float, pixels.size()>, 3> colors;
     BigVector<float>& scratch = scratches_.local();
-    scratch.resize(kernel_.scratch_size(scene_.data));
+    scratch.resize(kernel_.scratch_size(scene_));
     kernel::Batch batch{.integrator = trials_.integrator,
                         .pixels = pixels.data(),
                         .pixel_count = pixels_in_a_batch,
@@ -89,14 +93,15 @@ class Teacher {
     stop_on(batch, control.stop);
     kernel::Lessons& lessons = rooms_[number % rooms_.size()];
     lessons.bounce_count = lessons.sighting_count = 0;
-    kernel::SceneData scene = scene_.data;
+    kernel::SceneData scene = scene_;
     scene.learned.lessons = &lessons;
     rays_ += kernel_.trace(scene, batch).rays;
     return &lessons;
   }
 
   const kernel::Kernel& kernel_;
-  CompiledScene& scene_;
+  kernel::SceneData& scene_;
+  Storage& storage_;
   const Trials& trials_;
   DirectionLearner directions_;
   LampLearner lamps_;
@@ -109,10 +114,10 @@ class Teacher {
 
 }  // namespace
 
-TrialResult learn(const kernel::Kernel& kernel, CompiledScene& scene, const Trials& trials,
-                  const RunControl& control) {
+TrialResult learn(const kernel::Kernel& kernel, kernel::SceneData& scene, Storage& storage,
+                  const Trials& trials, const RunControl& control) {
   if (!trials.is_noisy && trials.cache_coarseness == 0) return {false, 0};
-  Teacher teacher(kernel, scene, trials);
+  Teacher teacher(kernel, scene, storage, trials);
   constexpr std::uint32_t first_batches = 16;
   teacher.trace_up_to(first_batches, control);
   const bool caches = teacher.paths_are_long();
@@ -123,7 +128,7 @@ TrialResult learn(const kernel::Kernel& kernel, CompiledScene& scene, const Tria
       teacher.trace_up_to(static_cast<std::uint32_t>(trials.paths * share / kernel::max_trial_samples),
                           control);
   }
-  teacher.finish(caches);
+  teacher.teach(caches ? least_rays_in_a_cell : std::numeric_limits<float>::infinity());
   return {goes_on, teacher.rays()};
 }
 

@@ -1,7 +1,8 @@
 // Tracing trial paths before the picture, so that its own are shorter and less noisy.
 #pragma once
 
-#include "compile/compile.hpp"
+#include "compile/tables/storage.hpp"
+#include "kernel/kernel.hpp"
 #include "raytrace/render/render.hpp"
 
 namespace raytrace {
@@ -21,9 +22,9 @@ struct TrialResult {
   std::uint64_t rays;
 };
 
-/// Fills `scene.data.learned`, alike for any number of threads unless the control's deadline cuts it short.
-/// If the control stops it, what is learned must be thrown away.
-TrialResult learn(const kernel::Kernel& kernel, CompiledScene& scene, const Trials& trials,
-                  const RunControl& control);
+/// Fills `scene.learned`, and replaces the storage with its tables: alike for any number of threads unless
+/// the control's deadline cuts it short. If the control stops it, what is learned must be thrown away.
+TrialResult learn(const kernel::Kernel& kernel, kernel::SceneData& scene, Storage& storage,
+                  const Trials& trials, const RunControl& control);
 
 }  // namespace raytrace

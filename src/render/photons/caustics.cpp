@@ -102,9 +102,8 @@ class Caustics::Work {
     const int step = pixel_count() > 1e5 ? (quality_.texel_pixels < 1 ? 2 : 3) : 1;
     const int samples = static_cast<int>(std::clamp(32768 / pixel_count(), 1.0, 64.0));
     std::vector<std::int32_t> pixels;
-    for (std::uint32_t y = 0; y < static_cast<std::uint32_t>(image_.height); y += step) {
-      for (int x = static_cast<int>(y) / step % step; x < image_.width; x += step)
-        pixels.push_back(static_cast<std::int32_t>(x | y << 16));
+    for (int y = 0; y < image_.height; y += step) {
+      for (int x = y / step % step; x < image_.width; x += step) pixels.push_back(kernel::pixel_code(x, y));
     }
     return tracer_.survey(pixels, samples, stop, [&](std::span<const DepositList> lists) {
       for (const DepositList& list : lists)
