@@ -11,16 +11,16 @@ struct BatchResult {
   std::uint64_t rays;
 };
 
-/// The kernel's work on the film. `gain` is the exposure, as a factor.
+/// The kernel's work on the film.
 struct FilmKernel {
   /// Adds a traced batch to its pixels, each of which has had `batch.first_sample` samples unless the film
   /// counts them. A batch that starts at 0 replaces what they hold.
-  void (*absorb)(const FilmPlanes& film, const Batch& batch, float gain);
+  void (*absorb)(const FilmPlanes& film, const Batch& batch);
   /// In floats, for an area with no longer side.
   std::size_t (*scratch_size)(int side);
   /// Goes by the area alone. If no pixel's squared error is above `negligible`, the filter is left out.
-  void (*estimate_errors)(const FilmPlanes& film, const Area& area, float gain, float negligible,
-                          float* scratch, TileErrors& errors);
+  void (*estimate_errors)(const FilmPlanes& film, const Area& area, float negligible, float* scratch,
+                          TileErrors& errors);
   void (*filter)(const FilmPlanes& film, const Area& area, float* scratch, const FilteredRows& rows);
   /// Replaces the triples of the pixels in row `y` that have guides.
   void (*read_guides)(const FilmPlanes& film, int y, float* albedos, float* normals);

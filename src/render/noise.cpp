@@ -34,8 +34,8 @@ void NoiseMeter::estimate(const kernel::FilmPlanes& film, const Rectangle& tile)
   static_assert(tile_side == kernel::max_judged_side);
   errors_ = {};  // a narrow tile leaves some unset
   scratch_.resize(kernel_.scratch_size(tile_side));
-  kernel_.estimate_errors(film, {tile.x, tile.y, tile.width, tile.height}, gain_,
-                          plan_.noise() * plan_.noise(), scratch_.data(), errors_);
+  kernel_.estimate_errors(film, {tile.x, tile.y, tile.width, tile.height}, plan_.noise() * plan_.noise(),
+                          scratch_.data(), errors_);
 }
 
 /// About how many samples each pixel needs in all.
@@ -77,7 +77,7 @@ void NoiseMeter::judge(const kernel::FilmPlanes& film, const Rectangle& tile, Ne
     const std::size_t row = tile.y + lamp.place / tile_side;
     const float around =
         film.planes[static_cast<int>(Channel::green)][row * film.width + tile.x + lamp.place % tile_side];
-    if (std::sqrt((around + lamp.brightness) * gain_) - std::sqrt(around * gain_) > 2 * plan_.noise())
+    if (std::sqrt((around + lamp.brightness) * film.gain) - std::sqrt(around * film.gain) > 2 * plan_.noise())
       wanted[lamp.place] = std::max(wanted[lamp.place], wanted_hits * lamp.samples);
   }
 

@@ -39,8 +39,7 @@ struct Forecast {
 /// One thread's memory for judging pixels.
 class NoiseMeter {
  public:
-  NoiseMeter(const kernel::FilmKernel& kernel, const SamplingPlan& plan, float gain)
-      : kernel_(kernel), plan_(plan), gain_(gain) {}
+  NoiseMeter(const kernel::FilmKernel& kernel, const SamplingPlan& plan) : kernel_(kernel), plan_(plan) {}
 
   /// Sets `pixels` and `samples`.
   void judge(const kernel::FilmPlanes& film, const Rectangle& tile, Needs& needs);
@@ -54,7 +53,7 @@ class NoiseMeter {
 
   const kernel::FilmKernel& kernel_;
   const SamplingPlan& plan_;
-  float gain_;
+
   BigVector<float> scratch_;
   kernel::TileErrors errors_{};
 };

@@ -57,8 +57,10 @@ Forecast Pilot::look(const RunControl& control) {
 
 Trials Pilot::trials_for(const Forecast& forecast) const {
   const double noise = plan_.is_adaptive() ? plan_.noise() : RenderOptions::default_noise / 2;
-  // A smear comes from noise in the light, which learning may lower, and grain mostly from edges.
-  const double rounds = std::pow(mean_root(forecast.smear) / noise, 2);
+  // A smear comes from noise in the light, which learning may lower. Grain comes from edges, unless there is
+  // very much.
+  const double rounds =
+      std::pow(std::max(mean_root(forecast.smear), mean_root(forecast.grain) / 3) / noise, 2);
   const double pixels = static_cast<double>(job_.film.width()) * job_.film.height();
   const double samples =
       pixels * std::clamp<double>(rounds * plan_.round_after(0), plan_.round_after(0), plan_.most());

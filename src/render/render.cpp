@@ -44,6 +44,7 @@ Film film_for(const ImageSettings& image, const RenderOptions& options, const Co
   }
   Film film(image.width, image.height, channels);
   film.background_is_backdrop = has_backdrop;
+  film.exposure = options.exposure;
   return film;
 }
 
@@ -81,14 +82,7 @@ struct Render::State {
         tile_states(tiles.size()),
         stand_ins(tiles.size(), unset),
         needs(plan.is_adaptive() ? tiles.size() : 0),
-        job{kernel,
-            scene.data,
-            plan,
-            film,
-            planes_of(film),
-            integrator_of(image.shading),
-            options.seed,
-            std::exp2(options.exposure)} {}
+        job{kernel, scene.data, plan, film, planes_of(film), integrator_of(image.shading), options.seed} {}
 
   /// Those with the fewest samples first, so that the picture clears evenly.
   std::vector<std::size_t> unfinished_tiles() const {

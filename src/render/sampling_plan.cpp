@@ -24,7 +24,7 @@ SamplingPlan::SamplingPlan(const ImageSettings& image, const RenderOptions& opti
 void SamplingPlan::share_out(std::span<const float> grain, std::span<const float> smear) {
   // Much grain is left only in glints and on edges, where it does not show. A smear would.
   grain_ =
-      Allowance(grain, first_round_, {.picture = 0.85F * noise_, .at_first = noise_, .at_last = 5 * noise_});
+      Allowance(grain, first_round_, {.picture = 0.84F * noise_, .at_first = noise_, .at_last = 5 * noise_});
   smear_ =
       Allowance(smear, first_round_, {.picture = 0.62F * noise_, .at_first = noise_, .at_last = 2 * noise_});
 }

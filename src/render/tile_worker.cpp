@@ -88,7 +88,7 @@ TileWorker::TileWorker(const RenderJob& job)
       surface_passes_(channels_between(job.film, Channel::albedo_red, Channel::normal_z)),
       center_passes_(channels_between(job.film, Channel::depth, Channel::object)),
       pixels_(tile_pixels + kernel::max_lanes),
-      meter_(job.kernel.film, job.plan, job.gain) {}
+      meter_(job.kernel.film, job.plan) {}
 
 RoundResult TileWorker::run_round(const Rectangle& tile, TileState& state, const std::atomic<bool>* stop) {
   const int done = static_cast<int>(state.samples);
@@ -163,7 +163,8 @@ Forecast TileWorker::try_patch(const Rectangle& patch, const std::atomic<bool>* 
   if (!trace(batch, light_, counts)) return {};
   choose_pixels({0, 0, patch.width, patch.height}, nullptr);
   Film film(patch.width, patch.height, job_.film.channels());
-  job_.kernel.film.absorb(planes_of(film), batch, job_.gain);
+  film.exposure = job_.film.exposure;
+  job_.kernel.film.absorb(planes_of(film), batch);
   Forecast forecast = meter_.forecast(planes_of(film));
   forecast.rays = counts.rays;
   return forecast;
@@ -257,7 +258,7 @@ bool TileWorker::sample(std::vector<kernel::Batch> batches, RenderCounts& counts
     if (!trace(surfaces, surface_passes_, counts) || !trace(centers, center_passes_, counts)) return false;
     batches.insert(batches.end(), {surfaces, centers});
   }
-  for (const kernel::Batch& batch : batches) job_.kernel.film.absorb(job_.planes, batch, job_.gain);
+  for (const kernel::Batch& batch : batches) job_.kernel.film.absorb(job_.planes, batch);
   counts.samples = samples;
   return true;
 }

@@ -17,7 +17,6 @@ struct RenderJob {
   kernel::FilmPlanes planes;
   kernel::Integrator integrator;
   std::uint32_t seed;
-  float gain;  ///< the exposure, as a factor
 };
 
 struct RoundResult {

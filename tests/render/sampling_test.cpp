@@ -108,6 +108,16 @@ TEST_CASE("the filter keeps a faint, thin shadow under noisy light") {
   CHECK(std::abs(column(15) - column(16)) == Approx(0.01).epsilon(0.2));
 }
 
+TEST_CASE("a glint lends no light to the pixels around it, and the glints of glints are found") {
+  const std::string text = GENERATE("camera aperture 0.3\n", "") +
+                           std::string(
+                               "image size 64 48\ncamera from 0 1 6 at 0 0.4 -1.5 fov 15\nplane point 0 0 0 "
+                               "normal 0 1 0 color .4 .4 .4\nsky color .1 .1 .15\n"
+                               "sun direction 1 2 1 light .5\nsphere center -.5 .4 -1.5 radius .4 material "
+                               "chrome\nsphere center .5 .4 -1.5 radius .4 material chrome\n");
+  CHECK(shown_error(Picture(text).pixels(), Picture(text + "image samples 4096").pixels()) < 0.008);
+}
+
 TEST_CASE("the filter leaves a count of samples alone, and alpha, and runs once") {
   Render counted(scene_of(ball + "image size 40 30 samples 16"), {});
   counted.run();

@@ -10,7 +10,7 @@ namespace raytrace {
 
 using ChannelSet = std::bitset<channel_count>;
 
-/// A render's raw result, which knows nothing of exposure or file formats: one plane of floats for each
+/// A render's raw result, before any exposure or file format: one plane of floats for each
 /// channel in use, top row first. The planes start unset.
 class Film {
  public:
@@ -33,6 +33,8 @@ class Film {
 
   /// The background is a backdrop colour, which exposure and tone mapping leave as it is.
   bool background_is_backdrop = false;
+  /// In stops, as it was sampled for. The filter goes by it to tell what is brighter than white.
+  float exposure = 0;
   /// `filter` or `denoise` has replaced the means of the samples.
   bool is_filtered = false;
 

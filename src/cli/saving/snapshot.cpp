@@ -183,6 +183,7 @@ Snapshot::Snapshot(const std::filesystem::path& path) : input_(path) {
 Film Snapshot::blank_film() const {
   Film film(width_, height_, channels_);
   film.background_is_backdrop = backdrop_;
+  film.exposure = label_.finish.exposure;
   return film;
 }
 
@@ -211,9 +212,10 @@ void Snapshot::copy_to(Film& film, std::span<TileState> tiles) const {
 
 void Snapshot::widen(Film& film) const {
   const ChannelSet missing = channels_ & ~film.channels() & statistics;
-  if (missing.none()) return;
-  Film wider(film.width(), film.height(), film.channels() | missing);
-  wider.background_is_backdrop = film.background_is_backdrop;
+  if (missing.none() || (film.channels() | missing) != channels_ || film.width() != width_ ||
+      film.height() != height_)
+    return;
+  Film wider = blank_film();
   for (int i = 0; i < channel_count; ++i) {
     const auto channel = static_cast<Channel>(i);
     if (missing[i]) std::ranges::fill(wider.plane(channel), 0.0F);

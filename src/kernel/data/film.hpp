@@ -11,6 +11,7 @@ namespace raytrace::kernel {
 struct FilmPlanes {
   float* planes[channel_count] = {};  ///< null for a channel that is not in use
   std::int32_t width = 0, height = 0;
+  float gain = 1;  ///< the exposure, as a factor
 };
 
 struct Area {

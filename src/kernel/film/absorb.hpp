@@ -88,7 +88,7 @@ RAYTRACE_INLINE void update_noise(const BatchPixels& pixels, const Pixel& before
 
 /// For the light, in a film that keeps more of it than plain means.
 RAYTRACE_INLINE void absorb_with_statistics(const FilmPlanes& film, const Batch& batch,
-                                            const BatchPixels& pixels, float gain) {
+                                            const BatchPixels& pixels) {
   const bool is_first = batch.first_sample == 0;
   const auto added = static_cast<float>(batch.samples);
   const Float had =
@@ -119,17 +119,17 @@ RAYTRACE_INLINE void absorb_with_statistics(const FilmPlanes& film, const Batch&
   const Signals signals(pixel);
   // Later, larger batches tell more about the noise that is left.
   const Float trust = is_first ? 1 : clamp(added / had, 0.25F, 0.5F);
-  update_noise(pixels, before, signals, measure(pixel, signals, groups, batch, had + added, gain), trust,
+  update_noise(pixels, before, signals, measure(pixel, signals, groups, batch, had + added, film.gain), trust,
                is_known);
 }
 
-RAYTRACE_OUTLINE void absorb(const FilmPlanes& film, const Batch& batch, float gain) {
+RAYTRACE_OUTLINE void absorb(const FilmPlanes& film, const Batch& batch) {
   const float share =
       static_cast<float>(batch.samples) / static_cast<float>(batch.first_sample + batch.samples);
   for (int first = 0; first < batch.pixel_count; first += lane_count) {
     const BatchPixels pixels(film, batch, first);
     if (pixels.has_output(0) && (has(film, Channel::samples) || has(film, Channel::guide_normal))) {
-      absorb_with_statistics(film, batch, pixels, gain);
+      absorb_with_statistics(film, batch, pixels);
       continue;
     }
     for (int i = 0; i < static_cast<int>(Channel::samples); ++i) {

@@ -78,6 +78,7 @@ class Canvas {
     for (float*& plane : weights) plane = take();
     spare_weights = take();
     for_each_run(area, [&](int x, int y) { copy(FilmRun(film, area, x, y), y * stride + x); });
+    set_glints_aside();
   }
 
   template <class Visit>
@@ -167,11 +168,29 @@ class Canvas {
     // The more that a pixel's normals differ, the shorter their mean.
     normals.set(place, normal, max(1 - dot(normal, normal), 0) * share);
     const Float albedo = mean_of(own.of[albedo_signal]);
+    store(keep(cover > 0, largest(pixel.lit()) * run.film.gain / cover), tests.single + place);
     const Float samples = keep(is_known, run(Channel::samples));
     store(samples * cover, weights[albedo_signal] + place);
     for (const Signal light : {direct_signal, indirect_signal})
       store(samples * cover * (albedo + dark / 100) / (albedo + dark), weights[light] + place);
     store(samples * pixel[Channel::catcher_cover], weights[catcher_signal] + place);
+  }
+
+  /// A pixel that is brighter than white, and far brighter than a neighbour, is left as it is. Its noise does
+  /// not show, so it gets few samples; but the least share of its light would show anywhere else.
+  /// `tests.single` holds the brightness.
+  RAYTRACE_INLINE void set_glints_aside() const {
+    const auto darkest = [](const float* row) { return min(min(load(row - 1), load(row)), load(row + 1)); };
+    for_each_place([&](int place) {
+      const float* own = tests.single + place;
+      const Float beside = min(min(darkest(own - stride), darkest(own)), darkest(own + stride));
+      const Mask is_kept = load(own) <= max(3 * beside, 1.5F);
+      if (none(~is_kept)) return;
+      for (const Signal signal : {albedo_signal, direct_signal, indirect_signal}) {
+        for (float* plane : {weights[signal], sample_variances[signal]})
+          store(keep(is_kept, load(plane + place)), plane + place);
+      }
+    });
   }
 
   float* next_;

@@ -28,7 +28,8 @@ class FilteredPixel {
         (variance_of(direct_signal) + variance_of(indirect_signal)) / max(mean_square(arriving), tiny);
     const Vec change = light_ * sqrt(mul_add(emphasis(arriving), 3 * of_light, grey(of_albedo)));
     const Float catcher = smoothed(catcher_signal).x;
-    const Float doubt = sqrt(variance_of(catcher_signal));
+    // Viewers blend alpha in sRGB, where a faint shadow is about twice as plain.
+    const Float doubt = 2 * sqrt(variance_of(catcher_signal));
     return 0.25F * mean_square(pixel_.shown(light_ + change, catcher + doubt, gain_) -
                                pixel_.shown(max(light_ - change, grey(0)), catcher - doubt, gain_));
   }
@@ -49,16 +50,18 @@ struct PixelError {
 };
 
 /// What a signal is off by over wide areas, counted four times since the eye finds that plainer than grain.
-/// Some is noise that is left, and some is detail that the noise hid; indirect light has the least of that.
+/// Some is noise that is left, and some is detail that the noise hid; indirect light has the least of that,
+/// and a catcher's shadow, which mixes all kinds of light, the most.
 RAYTRACE_INLINE Float smear_of(const Canvas& canvas, Signal signal, int place, Float raw) {
+  constexpr float hidden[signal_count] = {0.027F, 0.027F, 0.012F, 0.2F};
   const Float left = load(canvas.signals[signal].variance + place);
   const Float removed = max(1 - left / max(load(canvas.pooled_variances[signal] + place), tiny), 0);
-  return mul_add(raw, signal == indirect_signal ? 0.012F : 0.027F, left * 1.6F) * square(square(removed));
+  return mul_add(raw, hidden[signal], left * 1.6F) * square(square(removed));
 }
 
-RAYTRACE_INLINE PixelError filtered_error(const FilmRun& run, const Canvas& canvas, int place, float gain) {
+RAYTRACE_INLINE PixelError filtered_error(const FilmRun& run, const Canvas& canvas, int place) {
   const Pixel pixel = pixel_from(run);
-  const FilteredPixel filtered(pixel, canvas, place, gain);
+  const FilteredPixel filtered(pixel, canvas, place, run.film.gain);
   const auto raw = [&](Signal signal) {
     return load(canvas.sample_variances[signal] + place) * load(canvas.per_sample + place);
   };
@@ -71,8 +74,10 @@ RAYTRACE_INLINE PixelError filtered_error(const FilmRun& run, const Canvas& canv
   // own.
   const Float own = unfiltered_error(run);
   grain = min(grain * min(1.4F * own / max(filtered.error(raw), tiny), 1), 5 * own);
-  // The filter leaves the edges of the other layers alone, and pixels of which it knows nothing.
-  const Mask is_plain = (pixel.lit_cover() + pixel[Channel::catcher_cover] < 0.999F) | ~run.has_guides();
+  // The filter leaves the edges of the other layers alone, and pixels that have no weight.
+  const Mask is_plain =
+      (pixel.lit_cover() + pixel[Channel::catcher_cover] < 0.999F) |
+      equal(load(canvas.weights[albedo_signal] + place) + load(canvas.weights[catcher_signal] + place), 0);
   return {select(is_plain, own, grain), keep(~is_plain, smear)};
 }
 
@@ -94,7 +99,7 @@ RAYTRACE_INLINE Float sliver_error(const float* rows, int stride, Float samples,
   return square(shown.y - shown.x) * chance;
 }
 
-RAYTRACE_OUTLINE void estimate_errors(const FilmPlanes& film, const Area& area, float gain, float negligible,
+RAYTRACE_OUTLINE void estimate_errors(const FilmPlanes& film, const Area& area, float negligible,
                                       float* scratch, TileErrors& errors) {
   constexpr int stride = max_judged_side + max_lanes;
   float brightnesses[stride * (max_judged_side + 3)] = {};
@@ -107,7 +112,7 @@ RAYTRACE_OUTLINE void estimate_errors(const FilmPlanes& film, const Area& area, 
     const int at = y * max_judged_side + x;
     store(unfiltered_error(run), errors.grain + at);
     store(Float(0), errors.smear + at);
-    store(keep(run.lanes(), sliver_error(rows + y * stride + x, stride, run(Channel::samples), gain)),
+    store(keep(run.lanes(), sliver_error(rows + y * stride + x, stride, run(Channel::samples), film.gain)),
           errors.sliver + at);
     is_seen |= unfiltered_error(run) > negligible;
   });
@@ -115,8 +120,7 @@ RAYTRACE_OUTLINE void estimate_errors(const FilmPlanes& film, const Area& area, 
   Canvas canvas(film, area, scratch);
   smooth(canvas);
   for_each_run(area, [&](int x, int y) {
-    const auto [grain, smear] =
-        filtered_error(FilmRun(film, area, x, y), canvas, y * canvas.stride + x, gain);
+    const auto [grain, smear] = filtered_error(FilmRun(film, area, x, y), canvas, y * canvas.stride + x);
     store(grain, errors.grain + y * max_judged_side + x);
     store(smear, errors.smear + y * max_judged_side + x);
   });

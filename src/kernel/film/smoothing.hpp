@@ -11,29 +11,36 @@ struct Smoothing {
   float tolerance;  ///< a squared difference of about this many variances keeps pixels apart
   int last_step;
   float wide_pooling;  ///< the share of a pixel's variance that is judged over 5 × 5 pixels, not 3 × 3
+  /// A relative variance that every sample is taken to have. Under an open sky most pixels show none, and
+  /// could not otherwise share out the few rays that something blocks.
+  float least_variance;
   bool heeds_normals;
 };
 
-constexpr Smoothing smoothings[signal_count] = {{1.8F, 2, 0.1F, false},
-                                                {3.6F, filter_reach / 2, 0.1F, true},
-                                                {6, filter_reach / 2, 0.6F, true},
-                                                {3.6F, filter_reach / 2, 0.1F, false}};
+constexpr Smoothing smoothings[signal_count] = {{1.8F, 2, 0.1F, 0, false},
+                                                {3.6F, filter_reach / 2, 0.1F, 0, true},
+                                                {7, filter_reach / 2, 0.6F, 4e-4F, true},
+                                                {12, filter_reach / 2, 0.6F, 4e-4F, false}};
 
 /// A neighbour counts if it is like the pixel, or if it and its opposite are on average; so slopes are
 /// smoothed as well as flats. These are the two squared differences, over their variances.
 struct Surprise {
   Float single, pair;
 
-  /// `slack` is added to the variances.
-  RAYTRACE_INLINE Surprise(const NoisyPlanes& planes, int place, int offset, const Vec& weights,
-                           float slack) {
+  /// `slack` is added to the variances. No variance counts as more than the given ratio to another.
+  RAYTRACE_INLINE Surprise(const NoisyPlanes& planes, int place, int offset, const Vec& weights, float slack,
+                           float most_variance_ratio) {
     const Vec here = planes.at(place);
     const Vec ahead = planes.at(place + offset) - here;
     const Vec bend = ahead + planes.at(place - offset) - here;
     const Float own = load(planes.variance + place);
-    const Float both = own + load(planes.variance + place + offset) + slack;
-    single = mean_square(ahead, weights) / both;
-    pair = mean_square(bend, weights) / mul_add(own, 3, both + load(planes.variance + place - offset));
+    const Float next = load(planes.variance + place + offset);
+    const Float last = load(planes.variance + place - offset);
+    // The noise of one does not excuse its difference from another that is far calmer.
+    const Float most = min(own, next) * most_variance_ratio;
+    single = mean_square(ahead, weights) / (min(own + next, most) + slack);
+    pair = mean_square(bend, weights) /
+           (min(mul_add(own, 4, next + last), 3 * min(most, last * most_variance_ratio)) + slack);
   }
 };
 
@@ -70,7 +77,7 @@ class SmoothingPass {
     const float most = 16 * tolerance_;  // so that an edge spoils no more than the patches that hold it
     canvas_.for_each_place([&](int place) {
       const Surprise surprise(signal_, place, offset,
-                              emphasis(signal_.at(place) + signal_.at(place + offset)), tiny);
+                              emphasis(signal_.at(place) + signal_.at(place + offset)), tiny, 24);
       const Mask two = min(load(weights_ + place), load(weights_ + place + offset)) > 0;
       const Mask three = two & (load(weights_ + place - offset) > 0);
       store(select(two, min(surprise.single, most), 1), canvas_.tests.single + place);
@@ -88,7 +95,7 @@ class SmoothingPass {
 
   RAYTRACE_INLINE void heed_normals(int offset, const Likeness& likeness) const {
     canvas_.for_each_place([&](int place) {
-      const Surprise surprise(canvas_.normals, place, offset, grey(0.1F), 0.004F);
+      const Surprise surprise(canvas_.normals, place, offset, grey(0.1F), 0.004F, 1e9F);
       store(load(likeness.single + place) * falloff(surprise.single), likeness.single + place);
       store(load(likeness.pair + place) * falloff(surprise.pair), likeness.pair + place);
     });
@@ -142,8 +149,10 @@ RAYTRACE_INLINE void pool_variances(const Canvas& canvas, int signal) {
   canvas.for_each_patch(canvas.sample_variances[signal],
                         [&](int place, Float mean) { store(mean, near + place); });
   canvas.for_each_patch(near, [&](int place, Float wide) {
+    const Smoothing& smoothing = smoothings[signal];
+    const Float least = mean_square(canvas.signals[signal].at(place)) * smoothing.least_variance;
     const Float pooled =
-        mix(load(near + place), wide, smoothings[signal].wide_pooling) * load(canvas.per_sample + place);
+        max(mix(load(near + place), wide, smoothing.wide_pooling), least) * load(canvas.per_sample + place);
     store(pooled, canvas.signals[signal].variance + place);
     store(pooled, canvas.pooled_variances[signal] + place);
   });

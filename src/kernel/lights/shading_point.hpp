@@ -23,6 +23,8 @@ struct ShadingPoint {
   const Media* media;
   Draws draws;
 
+  Float beam_width, normal_spread;  ///< set by `follow_beam`
+
   Side side;
   Vec origin;  ///< of rays toward the light
 

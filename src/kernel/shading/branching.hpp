@@ -46,19 +46,6 @@ RAYTRACE_INLINE void make_bsdf(const SceneData& scene, const Path& path, const M
     at.bsdf.restore_energy(materials);
 }
 
-/// For walks that take no light: makes a shading point of the hits, and returns the lanes that are not on
-/// lamps.
-RAYTRACE_INLINE Mask meet_scatterer(Tracer& tracer, const PathPacket& paths, Hit& hit, ShadingPoint& at) {
-  const Path& path = paths.path;
-  Mask mask = hit.found();
-  at.draws.start(path.sampler, path.history.steps());
-  const MaterialValues material = meet_surface(tracer.scene, paths, hit, mask, at);
-  skip_hidden(tracer, path, paths.media, hit, at.surface, mask & material.is_lamp());
-  mask &= ~material.is_lamp();
-  make_bsdf(tracer.scene, path, material, mask, at);
-  return mask;
-}
-
 /// Rough glass with no matte part.
 RAYTRACE_INLINE Mask is_frosted(const SceneData& scene, const ShadingPoint& at, Mask mask) {
   if (!scene.materials.has_rough_glass || scene.photons.are_wide) return no_lanes();
@@ -84,6 +71,41 @@ RAYTRACE_OUTLINE Float normal_spread(const SceneData& scene, const Ray& ray, con
          keep(largest(abs(surface.shading - here)) > 0, Float(bumps));
 }
 
+/// Notes how the surface spreads the path's beam, if the scene tracks that.
+RAYTRACE_INLINE void follow_beam(const SceneData& scene, const Path& path, const Hit& hit,
+                                 const MaterialValues& material, Mask mask, ShadingPoint& at) {
+  if (!scene.tracks_cones) return;
+  // Once a path has read the photon map, that holds its glints.
+  mask &=
+      ~path.history.is(History::gathered) &
+      (material.finish.coat + material.base.transparent + material.base.specular + material.finish.metal > 0);
+  at.beam_width = mul_add(path.cone.angle, hit.distance, path.cone.width);
+  at.normal_spread = 0;
+  if (any(mask)) [[unlikely]]
+    at.normal_spread = keep(mask, normal_spread(scene, path.ray, hit, at.surface, at.beam_width, mask));
+}
+
+/// A highlight that is far narrower than the beam would slip between the samples, so a rough lobe widens to a
+/// part of that (Kaplanyan et al. 2016). It stays as sharp as it was to photons.
+RAYTRACE_INLINE Float widened(Float roughness, Float normal_spread, float sharp) {
+  const Float wide = sqrt(sqrt(square(square(roughness)) + square(0.25F * normal_spread)));
+  return select(roughness < least_roughness, roughness, max(min(wide, 0.99F * sharp), roughness));
+}
+
+/// For walks that take no light: makes a shading point of the hits, and returns the lanes that are not on
+/// lamps.
+RAYTRACE_INLINE Mask meet_scatterer(Tracer& tracer, const PathPacket& paths, Hit& hit, ShadingPoint& at) {
+  const Path& path = paths.path;
+  Mask mask = hit.found();
+  at.draws.start(path.sampler, path.history.steps());
+  const MaterialValues material = meet_surface(tracer.scene, paths, hit, mask, at);
+  skip_hidden(tracer, path, paths.media, hit, at.surface, mask & material.is_lamp());
+  mask &= ~material.is_lamp();
+  follow_beam(tracer.scene, path, hit, material, mask, at);
+  make_bsdf(tracer.scene, path, material, mask, at);
+  return mask;
+}
+
 enum class Walk {
   recursive,  ///< diffuse lobes end a path
   path,
@@ -104,7 +126,7 @@ class Branching {
     Roulette roulette(at.draws, walk == Walk::photons ? least_photon_weight : tracer.scene.least_weight);
     const Point2 random =
         walk == Walk::path || any(bsdf.rough | bsdf.rough_coat) ? at.draws.bounce() : Point2{0, 0};
-    Branching branching(tracer, path, hit, at, back_importance, mask);
+    Branching branching(tracer, path, hit, at, back_importance);
     const auto choose = [&](Lobe lobe, Vec& weight) RAYTRACE_INLINE_LAMBDA {
       Mask lanes = lobe == Lobe::transmission ? may_scatter | (mask & ~bsdf.boundary.bends()) : may_scatter;
       if (walk == Walk::survey || walk == Walk::photons) lanes &= bsdf.is_sharp(lobe);
@@ -126,15 +148,8 @@ class Branching {
   static constexpr float least_photon_weight = 0.2F;
 
   RAYTRACE_INLINE Branching(Tracer& tracer, const Path& path, const Hit& hit, ShadingPoint& at,
-                            Float back_importance, Mask mask)
-      : tracer_(tracer), path_(path), hit_(hit), at_(at), back_importance_(back_importance) {
-    if (!tracks_cone()) return;
-    // Once a path has read the photon map, that holds its glints.
-    mask &= ~gathered() & (at.bsdf.coat + at.bsdf.glass + at.bsdf.mirror + at.bsdf.metal > 0);
-    width_ = mul_add(path.cone.angle, hit.distance, path.cone.width);
-    if (any(mask)) [[unlikely]]
-      normal_spread_ = keep(mask, normal_spread(tracer.scene, path.ray, hit, at.surface, width_, mask));
-  }
+                            Float back_importance)
+      : tracer_(tracer), path_(path), hit_(hit), at_(at), back_importance_(back_importance) {}
 
   RAYTRACE_INLINE bool tracks_cone() const {
     return walk != Walk::survey && walk != Walk::photons && tracer_.scene.tracks_cones;
@@ -159,8 +174,8 @@ class Branching {
     Path next = continued(path_, hit_, start, sample, history,
                           lobe == Lobe::transmission ? back_importance_ : at_.total_importance);
     if (tracks_cone()) {
-      next.cone = {width_,
-                   mul_add(mul_add(square(roughness), 0.5F, normal_spread_), leverage, path_.cone.angle)};
+      next.cone = {at_.beam_width,
+                   mul_add(mul_add(square(roughness), 0.5F, at_.normal_spread), leverage, path_.cone.angle)};
     }
     return next;
   }
@@ -235,7 +250,6 @@ class Branching {
   const Hit& hit_;
   ShadingPoint& at_;
   Float back_importance_;
-  Float width_ = 0, normal_spread_ = 0;
 };
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -27,7 +27,9 @@ RAYTRACE_INLINE void add_surface_guides(Tracer& tracer, const Path& path, const 
   const Float specular = bsdf.glass + bsdf.mirror + bsdf.metal;
   const Mask blurred = bsdf.roughness >= imaging_roughness;
   const Float blurred_coat = keep(bsdf.coat_roughness >= imaging_roughness, bsdf.coat);
-  const Vec albedo = bsdf.matte + bsdf.translucent + grey(blurred_coat) +
+  // A lobe that is followed has highlights too, and those need some albedo under them.
+  const Float highlighted = 0.1F * keep(bsdf.rough & ~blurred, specular);
+  const Vec albedo = bsdf.matte + bsdf.translucent + grey(blurred_coat + highlighted) +
                      keep(blurred, mul_add(bsdf.color, bsdf.glass + bsdf.metal, grey(bsdf.mirror)));
   const Float followed = keep(~blurred, specular) + bsdf.coat - blurred_coat;
   add_guides(tracer, path, path.weight * albedo,

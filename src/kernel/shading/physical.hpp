@@ -65,7 +65,7 @@ RAYTRACE_INLINE Mask arrive(Tracer& tracer, PathPacket& paths, Hit& hit, Shading
     at.draws.roulette();
     if (scene.lights.emitters.size + scene.lights.suns.size > 0) at.draws.light();
   }
-  const MaterialValues material = meet_surface(scene, paths, hit, mask, at);
+  MaterialValues material = meet_surface(scene, paths, hit, mask, at);
   const Mask lamps = mask & material.is_lamp();
   if (any(lamps)) {
     const Mask shown = lamps & ~skip_hidden(tracer, path, media, hit, at.surface, lamps);
@@ -77,6 +77,12 @@ RAYTRACE_INLINE Mask arrive(Tracer& tracer, PathPacket& paths, Hit& hit, Shading
     catch_shadows(tracer, path, at, catchers);
   mask &= ~(lamps | catchers);
 
+  follow_beam(scene, path, hit, material, mask, at);
+  if (scene.tracks_cones && scene.materials.finishes.size > 0) {
+    material.finish.roughness = widened(material.finish.roughness, at.normal_spread, sharp_roughness);
+    material.finish.coat_roughness =
+        widened(material.finish.coat_roughness, at.normal_spread, sharp_coat_roughness);
+  }
   make_bsdf(scene, path, material, mask, at);
   const auto [lit, gathered] = Openness<walk>(scene, path, mask);
   at.open_front(lit, gathered);

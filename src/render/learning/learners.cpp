@@ -135,10 +135,8 @@ void LightCache::take(const kernel::Lessons& lessons) {
     ++rays_;
     if (!cell->anchor) cell->anchor = bounce.start;
     if (!bounce.sees_anchor) continue;
-    // Each ray counts alike, but for colours that its path has lost.
-    const float share = 1 / sum_of(bounce.weight);
-    cell->light += loaded(bounce.light) * share;
-    cell->weight += loaded(bounce.weight) * share;
+    cell->light += loaded(bounce.light);
+    cell->weight += loaded(bounce.weight);
     ++cell->rays;
   }
 }

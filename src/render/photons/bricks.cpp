@@ -97,12 +97,11 @@ void Bricks::add(std::span<const DepositList> lists, float half) {
         rows[count] = row;
         count += (shelf_of(list.hash(row)) & (tasks - 1)) == task ? 1 : 0;
       }
-      // Photons in a row land close together.
-      std::array<std::pair<std::uint64_t, Brick*>, 64> recent{};
+
       for (const std::uint32_t row : std::span(rows).first(count)) {
         const Deposit deposit = list[row];
         Shelf& shelf = shelves_[shelf_of(deposit.hash)];
-        auto& [key, brick] = recent[deposit.hash & (recent.size() - 1)];
+        auto& [key, brick] = shelf.recent[deposit.hash & (shelf.recent.size() - 1)];
         if (std::exchange(key, key_of(deposit)) != key_of(deposit)) brick = shelf.find(deposit);
         if (brick != nullptr) brick->add(deposit, half, shelf.spare_texels);
       }

@@ -45,6 +45,9 @@ class Bricks {
     std::vector<std::pair<std::uint64_t, Brick::Estimate>> estimates;
 
     /// Null if the shelf is full.
+    /// Most photons land in few bricks, and this finds those sooner than the map does.
+    std::vector<std::pair<std::uint64_t, Brick*>> recent{1024};
+
     Brick* find(const Deposit& deposit);
   };
 
