@@ -17,6 +17,11 @@ RAYTRACE_INLINE Float clamp(Float a, Float low, Float high) { return min(max(a, 
 RAYTRACE_INLINE Float mix(Float a, Float b, Float share) { return mul_add(b - a, share, a); }
 RAYTRACE_INLINE Float fraction(Float a) { return a - floor(a); }
 
+/// Within 4%, and unlike the processors' own estimates the same on all of them.
+RAYTRACE_INLINE Float rough_inverse_sqrt(Float a) {
+  return bits_as_float(Int(0x5F3759DF) - (bits_as_int(a) >> 1));
+}
+
 RAYTRACE_INLINE Float smooth_step(Float a) {
   a = clamp(a, 0, 1);
   return a * a * (3 - 2 * a);
