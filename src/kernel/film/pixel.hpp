@@ -70,7 +70,8 @@ struct Pixel {
 /// `read(channel)` gives the film's value, or zero.
 template <class Read>
 RAYTRACE_INLINE Pixel pixel_from(Read read) {
-  Pixel pixel{};
+  Pixel pixel;
+  for (Float& mean : pixel.means) mean = 0;
   for (int i = 0; i <= static_cast<int>(Channel::intensity); ++i)
     pixel.means[i] = read(static_cast<Channel>(i));
   const Vec lit = pixel.triple(Channel::red);

@@ -189,7 +189,8 @@ class DirectLight {
       if (is_guided) {
         radiance = radiance * rays[i].correction();
         if (scene_.learned.lessons != nullptr)
-          note_bounces(*scene_.learned.lessons, at.surface, {}, rays[i], grey(1), radiance, 0, at.diffuse);
+          note_bounces(*scene_.learned.lessons, at.surface, CellVisit::absent(), rays[i], grey(1), radiance,
+                       0, at.diffuse);
       }
       at.light += keep(at.diffuse, at.albedo() * radiance * (1 / static_cast<float>(parts)));
     }

@@ -35,6 +35,8 @@ struct CellVisit {
   Int hash, check;  ///< the check is zero where it may not use one
   Vec start;
   Mask sees_anchor;
+
+  RAYTRACE_INLINE static CellVisit absent() { return {0, 0, grey(0), no_lanes()}; }
 };
 
 /// The octahedral map (Meyer et al. 2010) folds its lower half over the corners.
