@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "control.hpp"
 
@@ -14,6 +15,10 @@ constexpr int patch_pixels = patch_side * patch_side;
 constexpr std::size_t least_pixels_to_share_out = 21 * patch_pixels;
 
 constexpr double least_trials = 2e5, most_default_trials = 4e6, most_trials = 3e7;
+
+double mean(std::span<const float> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
 
 /// Unlike the root of the mean, it does not take a few wild pixels for a noisy picture.
 double mean_root(std::span<const float> squares) {
@@ -60,7 +65,7 @@ Trials Pilot::trials_for(const Forecast& forecast) const {
   // A smear comes from noise in the light, which learning may lower. Grain comes from edges, unless there is
   // very much.
   const double rounds =
-      std::pow(std::max(mean_root(forecast.smear), mean_root(forecast.grain) / 3) / noise, 2);
+      std::max(std::pow(mean_root(forecast.smear), 2), mean(forecast.grain) / 36) / (noise * noise);
   const double pixels = static_cast<double>(job_.film.width()) * job_.film.height();
   const double samples =
       pixels * std::clamp<double>(rounds * plan_.round_after(0), plan_.round_after(0), plan_.most());

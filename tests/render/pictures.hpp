@@ -52,6 +52,14 @@ class Picture {
   Render render_;
 };
 
+/// Shards add up to this.
+inline std::vector<float> unfiltered_red(const std::string& text, const RenderOptions& options) {
+  Render render(scene_of(text), options);
+  render.run();
+  const auto red = render.film().plane(Channel::red);
+  return {red.begin(), red.end()};
+}
+
 inline RenderOptions on(std::string_view instruction_set) {
   RenderOptions options;
   options.instruction_set = instruction_set;

@@ -139,7 +139,7 @@ TEST_CASE("a render that is stopped and goes on, or is cut into shards, gives th
   const std::string text = "image size 100 70\n" + staged(random_shapes(dice, 20, true));
   RenderOptions options;
   options.noise = 0.02F;
-  const std::vector<float> expected = Picture(text, options).plane(Channel::red);
+  const std::vector<float> expected = unfiltered_red(text, options);
 
   Render render(scene_of(text), options);
   std::atomic<bool> stop = false;
@@ -152,7 +152,7 @@ TEST_CASE("a render that is stopped and goes on, or is cut into shards, gives th
 
   std::vector<float> joined(expected.size());
   for (options.shard_count = 3; options.shard < 3; ++options.shard) {
-    const std::vector<float> part = Picture(text, options).plane(Channel::red);
+    const std::vector<float> part = unfiltered_red(text, options);
     for (std::size_t i = 0; i < part.size(); ++i) joined[i] += part[i];
   }
   CHECK(joined == expected);

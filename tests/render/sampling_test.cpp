@@ -197,22 +197,18 @@ TEST_CASE("what is learned is the same for any threads and shards, and after a s
   const std::string text = "image size 64 40 shading path\n" + floor_view + skylight +
                            "for i 1 8\npoint at (i) 5 3 light 30\nend\n";
   const RenderOptions rough = with_noise(0.02F);
-  const auto raw = [&](const RenderOptions& options, const RunControl& control = {}) {
-    Render render(scene_of(text), options);
-    render.run(control);
-    render.run();
-    const auto red = render.film().plane(Channel::red);
-    return std::vector(red.begin(), red.end());
-  };
-  const auto expected = tbb::task_arena(1).execute([&] { return raw(rough); });
-  CHECK(tbb::task_arena(3).execute([&] { return raw(rough); }) == expected);
+  const auto expected = tbb::task_arena(1).execute([&] { return unfiltered_red(text, rough); });
+  CHECK(tbb::task_arena(3).execute([&] { return unfiltered_red(text, rough); }) == expected);
   const std::atomic<bool> stop = true;
-  CHECK(raw(rough, {.stop = &stop}) == expected);
+  Render stopped(scene_of(text), rough);
+  CHECK(!stopped.run({.stop = &stop}));
+  stopped.run();
+  CHECK(std::ranges::equal(stopped.film().plane(Channel::red), expected));
 
   std::vector<float> joined(expected.size());
   RenderOptions options = rough;
   for (options.shard_count = 2; options.shard < 2; ++options.shard)
-    std::ranges::transform(raw(options), joined, joined.begin(), std::plus());
+    std::ranges::transform(unfiltered_red(text, options), joined, joined.begin(), std::plus());
   CHECK(joined == expected);
 }
 

@@ -83,10 +83,10 @@ class Planner {
       const double distance = std::max(glm::distance(glm::dvec3(piece.center), pivot_), view_size_ / 2);
       const double cover = piece.lamp_area / (4 * std::numbers::pi * distance * distance);
       // Photons are aimed by their direction alone, so most of a large lamp's would miss a close-up.
-      const bool is_wide = piece.material && cover > least_wide_cover;
-      const bool dwarfs_view = piece.lamp_area > 100 * view_height_ * view_height_;
-      if (piece.material && cover < 1.0 / 16 && !(is_wide && dwarfs_view)) chosen[*piece.material] = true;
-      are_wide_ &= is_wide;
+      const bool suits_paths =
+          cover > 1.0 / 16 || (cover > 1.0 / 100 && piece.lamp_area > 100 * view_height_ * view_height_);
+      if (piece.material && !suits_paths) chosen[*piece.material] = true;
+      are_wide_ &= piece.material && cover > least_wide_cover;
     }
     for (const LampPiece& piece : lamps.pieces) {
       const bool may_be_dome = glm::length(piece.center) < piece.radius;
