@@ -74,7 +74,7 @@ TEST_CASE("photons from a lamp bring what paths from the eye find", "[slow]") {
   CHECK(difference(traced.pixels(), found.pixels()) < 0.04);
 }
 
-TEST_CASE("all the light of a point inside white milk comes out") {
+TEST_CASE("all the light of a point inside white milk comes out", "[slow]") {
   // The point's power is 4 pi² × its light × n², and the ball shows its radiance over a disc of area pi.
   const std::string scene =
       fmt::format("image size 16 16 samples 512 shading {}\ncamera from 0 0 9 at 0 0 0 ortho 2\n",

@@ -108,7 +108,7 @@ TEST_CASE("the filter keeps a faint, thin shadow under noisy light") {
   CHECK(std::abs(column(15) - column(16)) == Approx(0.01).epsilon(0.2));
 }
 
-TEST_CASE("a glint lends no light to the pixels around it, and the glints of glints are found") {
+TEST_CASE("a glint lends no light to the pixels around it, and the glints of glints are found", "[slow]") {
   const std::string text = GENERATE("camera aperture 0.3\n", "") +
                            std::string(
                                "image size 64 48\ncamera from 0 1 6 at 0 0.4 -1.5 fov 15\nplane point 0 0 0 "
@@ -137,7 +137,7 @@ TEST_CASE("the filter leaves a count of samples alone, and alpha, and runs once"
   CHECK(encode(film, {}) == encode(render.film(), {}));
 }
 
-TEST_CASE("light through a small opening is found by every pixel, and soon") {
+TEST_CASE("light through a small opening is found by every pixel, and soon", "[slow]") {
   Picture picture(fmt::format("image size 96 96 shading {}\n", GENERATE("recursive", "path")) + floor_view +
                   skylight);
   CHECK(shown_error(picture.pixels(), 0.5 * 200 * 0.16 / (16 * std::numbers::pi)) < 0.006);
