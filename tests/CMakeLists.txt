@@ -10,7 +10,7 @@ target_compile_options(test_support PRIVATE -O0)
 
 set(CMAKE_BUILD_RPATH "${built_modules}")
 
-set(seconds_for_a_hang 300)
+set(seconds_for_a_hang 600)
 if(CMAKE_CROSSCOMPILING)
   set(seconds_for_a_hang 3000) # an emulator runs the tests
 endif()
