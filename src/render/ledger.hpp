@@ -20,9 +20,7 @@ class Ledger {
 
   void record(std::size_t tile, const RoundResult& round, const RunControl& control) {
     const std::scoped_lock lock(mutex_);
-    counts_.rays += round.counts.rays;
-    counts_.preparing_rays += round.counts.preparing_rays;
-    counts_.samples += round.counts.samples;
+    add(round.counts);
     if (round.counts.samples == 0) return;
     const auto samples = static_cast<double>(round.counts.samples);
     if (left_[tile] == unknown) {
@@ -42,13 +40,18 @@ class Ledger {
   /// A sketch brings the end no nearer.
   void record_sketch(const RenderCounts& counts) {
     const std::scoped_lock lock(mutex_);
-    counts_.rays += counts.rays;
-    counts_.samples += counts.samples;
+    add(counts);
   }
 
   RenderCounts counts() const { return counts_; }
 
  private:
+  void add(const RenderCounts& counts) {
+    counts_.rays += counts.rays;
+    counts_.preparing_rays += counts.preparing_rays;
+    counts_.samples += counts.samples;
+  }
+
   static constexpr double unknown = -1;
   std::mutex mutex_;
   RenderCounts counts_;

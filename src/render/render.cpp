@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "control.hpp"
-#include "image/filter/film_planes.hpp"
 #include "kernel/dispatch.hpp"
 #include "ledger.hpp"
 #include "pilot.hpp"
@@ -82,7 +81,7 @@ struct Render::State {
         tile_states(tiles.size()),
         stand_ins(tiles.size(), unset),
         needs(plan.is_adaptive() ? tiles.size() : 0),
-        job{kernel, scene.data, plan, film, planes_of(film), integrator_of(image.shading), options.seed} {}
+        job{kernel, scene.data, plan, film, integrator_of(image.shading), options.seed} {}
 
   /// Those with the fewest samples first, so that the picture clears evenly.
   std::vector<std::size_t> unfinished_tiles() const {

@@ -8,10 +8,9 @@
 namespace raytrace {
 
 SamplingPlan::SamplingPlan(const ImageSettings& image, const RenderOptions& options)
-    : first_round_(image.samples ? 64 : 4), most_(image.samples.value_or(ImageSettings::max_samples)) {
+    : first_round_(image.samples ? 64 : 16), most_(image.samples.value_or(ImageSettings::max_samples)) {
   if (image.samples) return;
   is_measured_ = true;
-  first_round_ = 16;
 
   noise_ = std::max(options.noise, 0.0F);
   grain_ = smear_ = Allowance(noise_);

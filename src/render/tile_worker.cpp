@@ -108,7 +108,7 @@ RoundResult TileWorker::run_adaptive_round(const Rectangle& tile, TileState& sta
   RoundResult result;
   if (!needs.is_known) {
     if (!look_out(tile, needs, stop, result.counts)) return result;
-    if (!is_first) meter_.judge(job_.planes, tile, needs);
+    if (!is_first) meter_.judge(planes_of(job_.film), tile, needs);
     needs.is_known = true;
   }
   choose_pixels(tile, is_first ? nullptr : &needs.pixels);
@@ -117,7 +117,7 @@ RoundResult TileWorker::run_adaptive_round(const Rectangle& tile, TileState& sta
   if (!sample(batches, result.counts)) return result;
   for (const kernel::Batch& batch : batches)
     state.samples = std::max<std::uint32_t>(state.samples, batch.first_sample + batch.samples);
-  meter_.judge(job_.planes, tile, needs);
+  meter_.judge(planes_of(job_.film), tile, needs);
   result.samples_left = needs.samples;
   if (needs.pixels.none()) {
     state.finished = 1;
@@ -258,7 +258,7 @@ bool TileWorker::sample(std::vector<kernel::Batch> batches, RenderCounts& counts
     if (!trace(surfaces, surface_passes_, counts) || !trace(centers, center_passes_, counts)) return false;
     batches.insert(batches.end(), {surfaces, centers});
   }
-  for (const kernel::Batch& batch : batches) job_.kernel.film.absorb(job_.planes, batch);
+  for (const kernel::Batch& batch : batches) job_.kernel.film.absorb(planes_of(job_.film), batch);
   counts.samples = samples;
   return true;
 }

@@ -14,7 +14,7 @@ struct RenderJob {
   const kernel::SceneData& scene;
   const SamplingPlan& plan;
   Film& film;
-  kernel::FilmPlanes planes;
+
   kernel::Integrator integrator;
   std::uint32_t seed;
 };

@@ -46,7 +46,7 @@ BigVector<float> interleaved(const Film& film, Channel first, float low, float h
 
 /// The passes show the first surface; the film's guides show what lies beyond mirrors and glass.
 void see_through_glass(Film& film, std::span<float> albedo, std::span<float> normal) {
-  const kernel::FilmKernel& kernel = kernel::usable_kernels().front()->film;
+  const kernel::FilmKernel& kernel = kernel::named("").film;
   const kernel::FilmPlanes planes = planes_of(film);
   for (int y = 0; y < film.height(); ++y) {
     const std::size_t row = std::size_t{3} * y * film.width();

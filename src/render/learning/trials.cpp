@@ -121,15 +121,16 @@ TrialResult learn(const kernel::Kernel& kernel, kernel::SceneData& scene, Storag
   constexpr std::uint32_t first_batches = 16;
   teacher.trace_up_to(first_batches, control);
   const bool caches = teacher.paths_are_long();
-  const bool goes_on = trials.is_noisy || caches;
-  // Later paths use what earlier ones have learned, and so find more.
-  for (const double share : {0.12, 0.35, 1.0}) {
-    if (goes_on)
-      teacher.trace_up_to(static_cast<std::uint32_t>(trials.paths * share / kernel::max_trial_samples),
-                          control);
+  if (!trials.is_noisy && !caches) {
+    scene.learned = {};
+    return {false, teacher.rays()};
   }
+  // Later paths use what earlier ones have learned, and so find more.
+  for (const double share : {0.12, 0.35, 1.0})
+    teacher.trace_up_to(static_cast<std::uint32_t>(trials.paths * share / kernel::max_trial_samples),
+                        control);
   teacher.teach(caches ? least_rays_in_a_cell : std::numeric_limits<float>::infinity());
-  return {goes_on, teacher.rays()};
+  return {true, teacher.rays()};
 }
 
 }  // namespace raytrace

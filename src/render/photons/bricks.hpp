@@ -44,10 +44,10 @@ class Bricks {
     std::size_t spare_texels = most_texels / shelf_count;
     std::vector<std::pair<std::uint64_t, Brick::Estimate>> estimates;
 
-    /// Null if the shelf is full.
     /// Most photons land in few bricks, and this finds those sooner than the map does.
     std::vector<std::pair<std::uint64_t, Brick*>> recent{1024};
 
+    /// Null if the shelf is full.
     Brick* find(const Deposit& deposit);
   };
 
