@@ -5,7 +5,7 @@ cmake_minimum_required(VERSION 3.22)
 set(tables "base lanes scene kernel/data compile/tables")
 set(reader "base scene formats formats/input")
 set(particles "${reader} formats/(expression|ply) formats/particles")
-set(text "${reader} formats/(expression|bitmap|mesh|particles)(/.*)? formats/text formats/text")
+set(text "${reader} formats/(expression|bitmap|mesh|model|particles)(/.*)? formats/text formats/text")
 set(program "base scene formats/(input|particles|text) image render")
 set(table
   "base"
@@ -22,6 +22,7 @@ set(table
   "formats/ply         base formats/input"
   "formats/bitmap      base formats/input"
   "formats/mesh        ${reader} formats/(ply|bitmap)"
+  "formats/model       ${reader} formats/(mesh|bitmap)"
   "formats/particles/frame    ${reader} formats/expression"
   "formats/particles/lines    ${particles}/frame"
   "formats/particles/readers  ${particles}/(frame|lines)"
@@ -35,6 +36,10 @@ set(table
   "formats/text/interpreter   ${text}/(values|state|statements)"
   "formats/text/loading       ${text}/(values|state|statements|interpreter)"
   "modules"
+  "modules/assimp      base formats/model"
+  "modules/codecs      base formats/bitmap"
+  "modules/gltf        base formats/(input|model)"
+  "modules/threemf     base formats formats/(input|model)"
   "modules/muparser    base formats/(input|expression)"
   "modules/oidn        base image/denoise"
   "modules/openexr     base formats/(input|bitmap) image/writers"

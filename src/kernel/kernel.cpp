@@ -30,6 +30,17 @@ void shade(Tracer& tracer, Integrator integrator, Span<PathPacket> wave, Probe* 
   }
 }
 
+RAYTRACE_OUTLINE void pass_cutouts(const SceneData& scene, Span<PathPacket> wave, Probe* probes) {
+  for (int packet = 0; packet < wave.size; ++packet) {
+    Path& path = wave[packet].path;
+    Passage passage{path.history.layers_passed(),
+                    path.sampler.pair(Purpose::opacity, path.history.steps()).x};
+    probes[packet].hit =
+        past_cutouts(scene, path.ray, probes[packet].hit, endless, passage, wave[packet].active);
+    path.history = path.history.with_layers_passed(passage.layers_passed);
+  }
+}
+
 /// Follows every path that the source starts to its end. Returns false if it was told to stop.
 template <class Source>
 RAYTRACE_OUTLINE bool trace_all(Tracer& tracer, const Batch& batch, Source& source,
@@ -53,6 +64,8 @@ RAYTRACE_OUTLINE bool trace_all(Tracer& tracer, const Batch& batch, Source& sour
       tracer.rays += count(wave[packet].active);
     }
     intersect<Find::nearest>(tracer.scene.geometry, {probes, size});
+    if (tracer.scene.materials.opacities.size > 0) [[unlikely]]
+      pass_cutouts(tracer.scene, {wave, size}, probes);
     shade(tracer, batch.integrator, {wave, size}, probes, powers);
     if (steps == steps_between_checks) {
       if (batch.should_stop(batch.context)) return false;

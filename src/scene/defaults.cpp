@@ -23,12 +23,14 @@ void add_studio_light(Scene& scene) {
   sky.horizon = {0.2F, 0.22F, 0.27F};
   sky.nadir = {0.01F, 0.01F, 0.015F};
   sky.up = up;
+  sky.studio_heading = glm::cross(up, view.right);
 }
 
 }  // namespace
 
 bool has_light(const Scene& scene) {
   if (scene.sky || !scene.suns.empty() || !scene.point_lamps.empty()) return true;
+  if (scene.wants_studio) return false;
   const auto is_lamp = [&](std::uint32_t material) { return scene.materials[material].is_lamp(); };
   const auto glows = [&](const auto& shape) { return is_lamp(shape.look.material); };
   const auto any = [](const auto& items, const auto& test) {

@@ -129,4 +129,15 @@ ViewAxes::ViewAxes(const glm::dvec3& heading, const glm::dvec3& upward) : forwar
   up = glm::cross(right, forward);
 }
 
+double view_height_at(const Camera& camera, double depth) {
+  return camera.orthographic ? camera.ortho_height.value()
+                             : 2 * depth * std::tan(glm::radians(camera.fov / 2));
+}
+
+glm::dvec3 seen_from(const Camera& camera, const glm::dvec3& point) {
+  const ViewAxes axes(camera.at.value() - camera.from.value(), camera.up);
+  const glm::dvec3 seen = (point - camera.from.value()) * glm::dmat3(axes.right, axes.up, axes.forward);
+  return {glm::dvec2(seen) / view_height_at(camera, seen.z), seen.z};
+}
+
 }  // namespace raytrace

@@ -30,6 +30,12 @@ inline glm::dvec3 axis_lengths(const Placement& placement) {
   return {glm::length(placement[0]), glm::length(placement[1]), glm::length(placement[2])};
 }
 
+/// 0, 1 or 2.
+inline int nearest_axis(const glm::dvec3& direction) {
+  const glm::dvec3 size = glm::abs(direction);
+  return size.y >= std::max(size.x, size.z) ? 1 : size.z >= size.x ? 2 : 0;
+}
+
 struct Bounds {
   glm::dvec3 low{std::numeric_limits<double>::infinity()};
   glm::dvec3 high{-std::numeric_limits<double>::infinity()};
@@ -133,5 +139,10 @@ struct ViewAxes {
 
   ViewAxes(const glm::dvec3& heading, const glm::dvec3& upward);
 };
+
+/// How many scene units the picture is high, at a depth in front of a camera that is framed.
+double view_height_at(const Camera& camera, double depth);
+/// Right of and above the picture's middle, in its heights, and then the depth.
+glm::dvec3 seen_from(const Camera& camera, const glm::dvec3& point);
 
 }  // namespace raytrace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <glm/mat2x3.hpp>
 #include <glm/trigonometric.hpp>
 
 #include "base/parallel.hpp"
@@ -128,9 +129,7 @@ class Subject {
 
 /// From the front, a little to the right and above.
 glm::dvec3 three_quarter_view(const glm::dvec3& up) {
-  const glm::dvec3 front = std::abs(up.z) < 0.9 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, -1, 0);
-  const glm::dvec3 right = glm::normalize(glm::cross(up, front));
-  return glm::cross(right, up) + 0.45 * right + 0.4 * up;
+  return view_direction(up, 0, 0) + 0.45 * view_direction(up, 90, 0) + 0.4 * up;
 }
 
 /// Pushes the sides of a pyramid with these slopes against the subject. Returns its half-width and
@@ -171,6 +170,21 @@ void fit(Camera& camera, const Subject& subject, const ViewAxes& axes, double as
 }
 
 }  // namespace
+
+glm::dvec3 view_direction(const glm::dvec3& up, double azimuth, double elevation) {
+  const glm::dvec3 front = std::abs(up.z) < 0.9 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, -1, 0);
+  const glm::dvec3 right = glm::normalize(glm::cross(up, front));
+  const auto turned = [](const glm::dvec3& from, const glm::dvec3& toward, double degrees) {
+    const glm::dvec2 parts(std::cos(glm::radians(degrees)), std::sin(glm::radians(degrees)));
+    return glm::dmat2x3(from, toward) * (std::fmod(degrees, 90) == 0 ? glm::round(parts) : parts);
+  };
+  return turned(turned(glm::cross(right, up), right, azimuth), up, elevation);
+}
+
+std::optional<std::array<glm::dvec3, 2>> subject_box(const Scene& scene) {
+  const Bounds bounds = Subject(scene, glm::normalize(scene.camera.up)).bounds();
+  return bounds.empty() ? std::nullopt : std::optional(std::array{bounds.low, bounds.high});
+}
 
 Camera frame_subject(const Scene& scene) {
   Camera camera = scene.camera;

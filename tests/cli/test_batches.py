@@ -11,7 +11,7 @@ from samples import TRIANGLE, stripes
 # With no camera, and a lamp that fades. Only the small ball's position and the light change.
 DRIFTING = """image size 48 32 samples 2
 sun direction 0 1 1 angle 0 light (0.01 / (1 + frame))
-sphere center (frame * 100) 0 0 radius 0.5 color 0 0 0
+sphere center (frame / 50) 0 0 radius 0.5 color 0 0 0
 sphere center 0 2 0 radius 1
 """
 
@@ -183,9 +183,10 @@ class Watching(ProgramTest):
         put("t.mtl", "newmtl wood\nmap_Kd C:\\work\\Maps\\OAK.png\n", after=b"defines the material 'wood'")
         put("maps/oak.png", "no picture", after=b"OAK.png': there is no such file")
         put("maps/oak.png", stripes(), after=b"maps/oak.png")
-        self.wait_until(lambda: "a.png" in self.names(), process)
+        self.call("t.obj --size 8x8 -o striped.png")
+        first = self.read("striped.png")
+        self.wait_until(lambda: self.read("a.png") == first, process)
 
-        first = self.read("a.png")
         self.call("ball.txt -o ball.png")
         put("work/Maps/OAK.png", self.read("ball.png"), after=b"")  # a nearer match wins
         self.wait_until(lambda: self.read("a.png") != first, process)

@@ -34,9 +34,9 @@ void check(const std::vector<Material>& materials, const std::vector<Texture>& t
     for (const float value : {m.ior, m.attenuation_distance, m.pattern_size}) {
       require(value > 0 && std::isfinite(value), "a material's sizes are finite and positive");
     }
-    for (const int index : {m.color_texture, m.specular_texture, m.roughness_texture, m.normal_texture}) {
+    for_each_texture_index(m, [&](int index) {
       require(index >= no_texture && index < std::ssize(textures), "a material's textures exist");
-    }
+    });
   }
   for (const Texture& texture : textures) {
     require_finite(texture.scale, "a texture's scale is finite");
@@ -54,7 +54,10 @@ void check(const Group& group, std::size_t earlier_groups, const Scene& scene) {
     require(sphere.radius > 0 && std::isfinite(sphere.radius), "a radius is finite and positive");
   }
   for (const Shape& shape : group.shapes) require_finite(shape.placement, "a shape is finite");
-  for (const PlacedMesh& mesh : group.meshes) require_finite(mesh.placement, "a mesh's place is finite");
+  for (const PlacedMesh& placed : group.meshes) {
+    require_finite(placed.placement, "a mesh's place is finite");
+    fuzz::check(*placed.mesh);
+  }
   for (const Instance& instance : group.instances) {
     require_finite(instance.placement, "an instance's place is finite");
     require(instance.group < earlier_groups, "an instance is of an earlier group");
@@ -65,12 +68,15 @@ void check(const Group& group, std::size_t earlier_groups, const Scene& scene) {
 
 void check(const Bitmap& bitmap) {
   const std::size_t values = std::size_t{3} * bitmap.width * bitmap.height;
-  require(bitmap.width > 0 && bitmap.height > 0 && bitmap.bytes.size() + bitmap.floats.size() == values,
+  require(bitmap.width > 0 && bitmap.height > 0 &&
+              bitmap.bytes.size() + bitmap.floats.size() + bitmap.words.size() == values,
           "a bitmap has all its pixels");
 }
 
 void check(const Mesh& mesh) {
-  require(!mesh.triangles.empty(), "a mesh has a triangle");
+  require(!mesh.positions.empty(), "a mesh has a vertex");
+  for (const std::size_t count : {mesh.colors.size(), mesh.second_uvs.size()})
+    require(count == 0 || count == mesh.positions.size(), "all vertices have a value, or none");
   for (const std::size_t count :
        {mesh.triangle_normals.size(), mesh.triangle_uvs.size(), mesh.triangle_parts.size()}) {
     require(count == 0 || count == mesh.triangles.size(), "all triangles have a value, or none");

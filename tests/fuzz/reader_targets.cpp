@@ -79,6 +79,13 @@ void ply_mesh(std::string_view bytes) {
 
 void stl(std::string_view bytes) { load_mesh("model.stl", bytes); }
 
+void model(std::string_view format, std::string_view bytes) {
+  Assets assets;
+  LoadReport report;
+  check(load_scene(sandbox().write("model." + std::string(format), bytes), {.definitions = {}, .time = 0.5},
+                   assets, report));
+}
+
 void bitmap(std::string_view bytes) { check(read_bitmap(sandbox().write("picture", bytes))); }
 
 void particles(std::string_view format, std::string_view bytes) {

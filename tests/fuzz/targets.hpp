@@ -13,6 +13,7 @@ void expression(std::string_view bytes);
 void obj(std::string_view bytes);
 void ply_mesh(std::string_view bytes);
 void stl(std::string_view bytes);
+void model(std::string_view format, std::string_view bytes);
 void bitmap(std::string_view bytes);
 /// The first line is the rest of the `particles` statement.
 void particles(std::string_view format, std::string_view bytes);
@@ -32,6 +33,9 @@ inline constexpr auto targets = std::to_array<Target>({
     {"obj", obj},
     {"ply-mesh", ply_mesh},
     {"stl", stl},
+    {"gltf", [](std::string_view bytes) { model("glb", bytes); }},
+    {"3mf", [](std::string_view bytes) { model("3mf", bytes); }},
+    {"off", [](std::string_view bytes) { model("off", bytes); }},
     {"bitmap", bitmap},
     {"xyz", [](std::string_view bytes) { particles("xyz", bytes); }},
     {"lammps", [](std::string_view bytes) { particles("lammps", bytes); }},

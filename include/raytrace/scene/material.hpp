@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
@@ -24,6 +25,11 @@ constexpr std::int32_t no_texture = -1;
 struct Texture {
   enum class Pattern : std::uint8_t { checker, grid, noise, marble, image };
 
+  /// What a value of one number takes from an image. Opacity takes alpha where there is one, and all else
+  /// green.
+  enum class Channel : std::uint8_t { usual, red, blue, alpha };
+  enum class Wrap : std::uint8_t { repeat, clamp, mirror };
+
   Pattern pattern = Pattern::checker;
   Color first{0.8F};   ///< the grid's ground, the marble's stone
   Color second{0.1F};  ///< the grid's lines, the marble's veins
@@ -31,6 +37,13 @@ struct Texture {
   glm::vec2 offset{0};
   float line_width = 0.05F;  ///< of a grid, as a share of a cell
   std::shared_ptr<const Bitmap> image;
+
+  // For images:
+  float rotation = 0;  ///< of the coordinates, anticlockwise in radians, between `scale` and `offset`
+  std::array<Wrap, 2> wrap{};
+  Channel channel = Channel::usual;
+  bool is_blocky = false;        ///< enlarged pixels are squares
+  bool uses_second_uvs = false;  ///< see `Mesh::second_uvs`
 };
 
 /// From the outside in: the coat, then the share `transparent` of glass; of the rest, the share `specular`
@@ -64,6 +77,24 @@ struct Material {
   Color scatter_color{1};      ///< the share of light that a collision scatters
   float anisotropy = 0;        ///< the mean cosine of scattering
 
+  float opacity = 1;         ///< the share of rays that a face stops
+  float opacity_cutoff = 0;  ///< if above zero, opacity counts as 0 below it and as 1 from there on
+  Color glow{0};             ///< radiance, beside what the surface reflects
+  float bump = 0.02F;        ///< the height of white in `bump_texture`, before `pattern_size`
+  float normal_strength = 1;
+  std::int32_t opacity_texture = no_texture;
+  std::int32_t glow_texture = no_texture;
+  std::int32_t bump_texture = no_texture;
+  std::int32_t metal_texture = no_texture;
+  std::int32_t coat_texture = no_texture;
+  std::int32_t coat_roughness_texture = no_texture;
+  std::int32_t transparent_texture = no_texture;
+  bool vertex_colors = false;  ///< `Mesh::colors` multiply its colour
+  bool vertex_alpha = false;   ///< and its opacity
+  bool thin = false;           ///< a mesh of this glass is a pane, whatever its form
+
+  bool is_cut_out() const { return opacity < 1 || opacity_texture != no_texture || vertex_alpha; }
+  bool glows() const { return !is_lamp() && glow != Color(0); }
   bool is_lamp() const { return light > 0; }
   bool is_glass() const { return !is_lamp() && transparent > 0; }
   float peak_radiance() const { return light * std::max({color.r, color.g, color.b}); }
@@ -118,6 +149,21 @@ constexpr void for_each_field(const Visit& visit) {
   visit("scatter_distance", &Material::scatter_distance, field::Length{});
   visit("scatter_color", &Material::scatter_color, field::SurfaceColor{});
   visit("anisotropy", &Material::anisotropy, field::Number{-0.99, 0.99, "from -0.99 to 0.99"});
+  visit("opacity", &Material::opacity, field::Share{});
+  visit("opacity_cutoff", &Material::opacity_cutoff, field::Share{});
+  visit("glow", &Material::glow, field::AnyColor{});
+  visit("bump", &Material::bump, field::Number{-1e15, 1e15, "from -1e15 to 1e15"});
+  visit("normal_strength", &Material::normal_strength, field::Derived{});
+  visit("opacity_texture", &Material::opacity_texture, field::AnyTexture{});
+  visit("glow_texture", &Material::glow_texture, field::AnyTexture{});
+  visit("bump_texture", &Material::bump_texture, field::AnyTexture{});
+  visit("metal_texture", &Material::metal_texture, field::AnyTexture{});
+  visit("coat_texture", &Material::coat_texture, field::AnyTexture{});
+  visit("coat_roughness_texture", &Material::coat_roughness_texture, field::AnyTexture{});
+  visit("transparent_texture", &Material::transparent_texture, field::AnyTexture{});
+  visit("vertex_colors", &Material::vertex_colors, field::Derived{});
+  visit("vertex_alpha", &Material::vertex_alpha, field::Derived{});
+  visit("thin", &Material::thin, field::Derived{});
 }
 
 /// Calls `visit(index)` for each of a material's texture indices, set or not.
@@ -130,7 +176,7 @@ void for_each_texture_index(AnyMaterial& material, const Visit& visit) {
 }
 
 inline bool Material::is_textured() const {
-  bool found = false;
+  bool found = vertex_colors || vertex_alpha;
   for_each_texture_index(*this, [&](std::int32_t index) { found |= index != no_texture; });
   return found;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
 #include <vector>
 
 #include "raytrace/base/big_vector.hpp"
@@ -24,6 +25,10 @@ struct Mesh {
   BigVector<glm::uvec3> triangle_normals;  ///< empty, or one for each triangle
   BigVector<glm::vec2> uvs;                ///< v runs upward
   BigVector<glm::uvec3> triangle_uvs;      ///< empty, or one for each triangle
+
+  // Each is empty, or has one for each position.
+  BigVector<glm::vec4> colors;  ///< linear RGB and alpha, from 0 to 1
+  BigVector<glm::vec2> second_uvs;
 
   std::vector<Material> materials{Material{}};  ///< one for each part; textures index the list below
   std::vector<Texture> textures;

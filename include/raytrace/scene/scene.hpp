@@ -53,6 +53,8 @@ struct Sky {
   std::shared_ptr<const Bitmap> map;  ///< equirectangular, with its middle toward -z
   double rotation = 0;                ///< of the map, in degrees, anticlockwise seen from +y
   glm::dvec3 up{0, 1, 0};             ///< of the gradient, unit length
+  /// If set, metal and glass reflect the cards and softboxes of a studio whose camera looks this way.
+  std::optional<glm::dvec3> studio_heading = {};
 };
 
 struct Sun {
@@ -79,6 +81,7 @@ struct Scene {
   std::optional<Color> backdrop;  ///< shown in place of the sky, directly and through glass; lights nothing
   std::vector<Sun> suns;
   std::vector<PointLamp> point_lamps;
+  bool wants_studio = false;  ///< though some of its shapes are lamps
 
   std::vector<Material> materials;
   std::vector<Texture> textures;

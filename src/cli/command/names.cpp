@@ -28,6 +28,22 @@ std::string name_of_scene(const std::string& input) {
   return ends_in_format(path) ? path.stem() : path;
 }
 
+/// What a field stands for, if the text starts with one.
+std::optional<std::pair<std::string_view, std::string>> field_at(std::string_view text,
+                                                                 const std::string& input) {
+  if (text.starts_with(name_field)) return {{name_field, name_of_scene(input)}};
+  if (text.starts_with("{ext}")) {
+    const std::string rest = fs::path(input).filename().string().substr(
+        input == standard_stream ? 1 : name_of_scene(input).size());
+    return {{"{ext}", rest.substr(rest.empty() ? 0 : 1)}};
+  }
+  const fs::path folder = fs::path(input).parent_path();
+  if (text.starts_with("{dir}")) return {{"{dir}", folder.empty() ? "." : folder}};
+  if (text.starts_with("{folder}"))
+    return {{"{folder}", fs::absolute(input).lexically_normal().parent_path().filename()}};
+  return std::nullopt;
+}
+
 /// The length of the `%d` or `%0Nd` that the text starts with, or 0.
 std::size_t frame_field_length(std::string_view text) {
   if (text.starts_with("%d")) return 2;
@@ -88,9 +104,9 @@ std::string expand(std::string_view pattern, const std::string& input, std::opti
   std::string name;
   while (!pattern.empty()) {
     std::size_t length = 1;
-    if (pattern.starts_with(name_field)) {
-      name += name_of_scene(input);
-      length = name_field.size();
+    if (const auto field = pattern.starts_with('{') ? field_at(pattern, input) : std::nullopt) {
+      name += field->second;
+      length = field->first.size();
     } else if (frame && frame_field_length(pattern) > 0) {
       length = frame_field_length(pattern);
       name += fmt::format("{:0{}}", *frame, length == 4 ? pattern[2] - '0' : 1);

@@ -22,7 +22,8 @@ std::string extension_of(ImageFormat format);
 /// The format that a name's extension picks, or else `given`, which is that of `--format`. Throws UsageError.
 ImageFormat format_for(const std::string& name, std::optional<ImageFormat> given, Pass pass);
 
-/// Puts the input's name for `{name}`. With a frame, `%d`, `%0Nd` and `%%` have a meaning too.
+/// Fills in `{name}`, `{ext}`, `{folder}` and `{dir}` from the input's path. With a frame, `%d`, `%0Nd` and
+/// `%%` have a meaning too.
 std::string expand(std::string_view pattern, const std::string& input, std::optional<int> frame);
 
 /// Where an interrupted render leaves its picture so far.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "formats/input/words.hpp"
 #include "raytrace/base/error.hpp"
 
 namespace raytrace::cli {
@@ -53,6 +54,25 @@ std::size_t read_choice(std::string_view text, std::span<const std::string_view>
                             did_you_mean(word, names)));
   }
   return found - names.begin();
+}
+
+glm::dvec2 read_view(std::string_view text) {
+  if (text.find_first_of("0123456789") != std::string_view::npos) {
+    const auto [azimuth, elevation] =
+        split(text, ",", "a side, or AZIMUTH,ELEVATION in degrees, such as 30,20");
+    return {read_number(trim(azimuth), -360, 360), read_number(trim(elevation), -90, 90)};
+  }
+  constexpr std::string_view sides[] = {"front", "right", "back", "left", "top", "bottom"};
+  const glm::dvec2 angles[] = {{0, 0}, {90, 0}, {180, 0}, {-90, 0}, {0, 90}, {0, -90}};
+  return angles[read_choice(text, sides)];
+}
+
+glm::dvec3 read_axis(std::string_view text) {
+  constexpr std::string_view axes[] = {"x", "y", "z", "-x", "-y", "-z"};
+  const auto index = static_cast<int>(read_choice(text.substr(text.starts_with('+') ? 1 : 0), axes));
+  glm::dvec3 axis(0);
+  axis[index % 3] = index < 3 ? 1 : -1;
+  return axis;
 }
 
 Size read_size(std::string_view text) {

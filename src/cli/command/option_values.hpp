@@ -16,6 +16,8 @@ double read_number(std::string_view text, double least, double most);
 /// The index of the name that the text spells, in any letter case.
 std::size_t read_choice(std::string_view text, std::span<const std::string_view> names);
 
+glm::dvec2 read_view(std::string_view text);
+glm::dvec3 read_axis(std::string_view text);
 Size read_size(std::string_view text);
 FrameRange read_frames(std::string_view text);
 Shard read_shard(std::string_view text);

@@ -23,6 +23,8 @@ constexpr const char* examples = R"(Examples:
   raytrace scene.txt                                  writes scene.png
   raytrace scene.txt -o out.png --shading path --size 1920x1080
   raytrace protein.pdb -o figure.png --alpha
+  raytrace models/*.glb -o previews/ --size 512x512
+  raytrace part.stl --view top --ortho -e 'backdrop color black'
   raytrace *.txt -o out/ --skip-existing
   raytrace scene.txt -D radius=2 -o big.png
   raytrace turn.txt --frames 0:99 -o f_%04d.png
@@ -99,6 +101,18 @@ void add_picture(Section section, Options& options) {
   });
 }
 
+void add_view(Section section, Options& options) {
+  section.value("--view", "SIDE|AZ,EL", "front, back, left, right, top or bottom, or degrees round and up",
+                [&](auto text) { options.viewpoint.angles = read_view(text); });
+  section.value("--up", "AXIS", "x, y or z, or their opposites as in --up=-z (the file's)",
+                [&](auto text) { options.viewpoint.up = read_axis(text); });
+  section.flag("--ortho", options.viewpoint.orthographic, "Draw without perspective");
+  section.value("--turntable", "N", "Draw N frames that go once round the subject",
+                [&](auto text) { options.turntable = read_integer(text, 1, max_images); });
+  section.value("-e,--line", "LINE", "Add a line to the end of any scene, model or particle file; repeatable",
+                [&](auto text) { options.statements.emplace_back(text); });
+}
+
 void add_batches(Section section, Options& options) {
   section.value("-D,--define", "NAME=VALUE", "Set a variable of the scene; repeatable",
                 [&](auto text) { options.definitions.push_back(read_definition(text)); });
@@ -150,8 +164,9 @@ void refuse_conflicts(const CLI::App& app) {
   };
   refuse("--samples", {"--noise"});
   refuse("--watch", {"--check", "--shard", "--skip-existing"});
-  refuse("--merge", {"--size", "--shading", "--samples", "--noise", "--time", "--depth", "--seed", "-D",
-                     "--frames", "--shard", "--check", "--watch"});
+  refuse("--merge",
+         {"--size", "--shading", "--samples", "--noise", "--time", "--depth", "--seed", "-D", "--frames",
+          "--shard", "--check", "--watch", "--view", "--up", "--ortho", "--turntable", "-e"});
 }
 
 void check_inputs(const Options& options) {
@@ -185,13 +200,14 @@ bool Options::wants_guides() const {
 }
 
 void define_options(CLI::App& app, Options& options) {
-  app.name("raytrace")->description("Draws scene files, meshes and molecules as images.");
+  app.name("raytrace")->description("Draws scene files, models and molecules as images.");
   app.footer(examples);
   app.set_version_flag("--version", version, "Print the version and the instruction sets");
-  app.add_option("SCENE", options.inputs, "Scene, mesh or particle files; - is standard input")
+  app.add_option("SCENE", options.inputs, "Scene, model or particle files; - is standard input")
       ->type_name("");
   add_output({app, "Output"}, options);
   add_picture({app, "Picture (these override the scene)"}, options);
+  add_view({app, "View"}, options);
   add_batches({app, "Batches"}, options);
   add_running({app, "Running"}, options);
 }
@@ -204,6 +220,7 @@ Options parse_options(int argc, const char* const* argv) {
     app.parse(shielded_words(app, argc, argv));
     refuse_conflicts(app);
     check_inputs(options);
+    if (options.turntable && !options.frames) options.frames = {0, *options.turntable - 1};
   } catch (const CLI::CallForHelp&) {
     options.answer = app.help();
   } catch (const CLI::CallForVersion& call) {

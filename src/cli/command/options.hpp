@@ -62,6 +62,10 @@ struct Options {
   bool alpha = false;
   bool denoise = false;
 
+  std::vector<std::string> statements;
+  Viewpoint viewpoint;
+  std::optional<int> turntable;  ///< frames in one turn; `frames` is then set too
+
   std::vector<Definition> definitions;
   std::optional<FrameRange> frames;
   std::optional<Shard> shard;

@@ -37,7 +37,7 @@ class Claims {
     }
     throw UsageError(
         fmt::format("'{}' and '{}' would both go to '{}'; give -o a folder/ or a name with {{name}}, and "
-                    "scenes different names",
+                    "tell like names apart by {{ext}} or {{folder}}, as in -o 'out/{{name}}.{{ext}}.png'",
                     options_.inputs[owner], options_.inputs[scene], destination.name));
   }
 

@@ -87,6 +87,7 @@ void Batch::load(Work& work) {
   Loaded loaded = options_.check ? loader_.read(job.scene, job.frame, job.time) : loader_.load(job);
   if (options_.inputs.size() == 1) refuse_unused_definitions();
   if (waiting_.empty() && !options_.watch) loader_.forget_pipes();
+  work.outcome.warnings = loaded.report.warnings;
   work.outcome.size = {loaded.scene.image.width, loaded.scene.image.height};
   if (options_.check) {
     work.contents = contents_of(loaded.scene, loaded.report);

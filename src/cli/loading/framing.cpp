@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
 #include <numbers>
 
 #include "raytrace/scene/defaults.hpp"
+#include "scene/extent.hpp"
 
 namespace raytrace::cli {
 
@@ -47,6 +49,42 @@ void Framing::apply_to(Camera& camera) const {
   camera.from = has_turned ? *camera.at + glm::normalize(*camera.direction) * glm::distance(from, at)
                            : from + (*camera.at - at);
   camera.direction.reset();
+}
+
+Journey::Journey(Scene& first, bool camera_turns) : first_(first, true), camera_turns_(camera_turns) {
+  marks_.image = first.image;
+  marks_.camera = first.camera;
+  marks_.materials.emplace_back();
+  add(first);
+  leaves_ = false;
+}
+
+void Journey::add(const Scene& later) {
+  camera_turns_ |= later.camera.direction != marks_.camera.direction;
+  const auto box = subject_box(later);
+  if (!box) return;
+  const auto& [low, high] = *box;
+  for (int corner = 0; corner < 8; ++corner)
+    marks_.world.spheres.push_back(
+        {glm::mix(low, high, glm::bvec3(corner & 1, corner & 2, corner & 4)), 0, {0, 0}});
+  Camera camera = later.camera;
+  first_.apply_to(camera);
+  const double aspect = static_cast<double>(later.image.width) / later.image.height;
+  // The subject touches its box about at the middles of the sides.
+  for (int side = 0; side < 6; ++side) {
+    glm::dvec3 point = (low + high) / 2.0;
+    point[side / 2] = (*box)[side % 2][side / 2];
+    const glm::dvec3 seen = seen_from(camera, point);
+    leaves_ |= seen.z <= 0 || std::abs(seen.y) > 0.5 || std::abs(seen.x) > aspect / 2;
+  }
+}
+
+Framing Journey::framing() { return leaves_ ? Framing(marks_, camera_turns_) : first_; }
+
+void orbit(Camera& camera, double turns) {
+  const glm::dvec3 at = camera.at.value();
+  camera.from = at + glm::angleAxis(2 * std::numbers::pi * turns, glm::normalize(camera.up)) *
+                         (camera.from.value() - at);
 }
 
 }  // namespace raytrace::cli

@@ -23,4 +23,23 @@ class Framing {
   Camera framed_;
 };
 
+/// Where the subject is in some frames of a film.
+class Journey {
+ public:
+  Journey(Scene& first, bool camera_turns);
+
+  void add(const Scene& later);
+  /// That of the first frame, unless the subject leaves its picture. Then one that holds it throughout.
+  Framing framing();
+
+ private:
+  Framing first_;
+  Scene marks_;  ///< of the corners of its boxes
+  bool camera_turns_;
+  bool leaves_ = false;
+};
+
+/// Takes a placed camera round what it looks at, to the right.
+void orbit(Camera& camera, double turns);
+
 }  // namespace raytrace::cli

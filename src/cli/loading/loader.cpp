@@ -36,10 +36,6 @@ BigVector<char> read_pipe(const std::string& name) {
 }
 
 void override_settings(ImageSettings& image, const Options& options) {
-  if (options.size) {
-    image.width = options.size->width;
-    image.height = options.size->height;
-  }
   if (options.shading) image.shading = *options.shading;
   if (options.depth) image.depth = options.depth;
   if (options.samples || options.noise || options.seconds) image.samples = options.samples;
@@ -85,7 +81,10 @@ std::string_view Loader::held_text(std::size_t scene) const {
   return {held->second.text.data(), held->second.text.size()};
 }
 
-void Loader::read_into(Loaded& loaded, std::size_t scene, const LoadOptions& settings) {
+void Loader::read_into(Loaded& loaded, std::size_t scene, LoadOptions settings) {
+  settings.statements = options_.statements;
+  settings.viewpoint = options_.viewpoint;
+  if (options_.size) settings.size = {options_.size->width, options_.size->height};
   const std::string& name = options_.inputs[scene];
   const Piped* piped = piped_text(scene);
   const auto start = std::chrono::system_clock::now();
@@ -126,6 +125,28 @@ bool Loader::list_files(const Job& job) {
   return loaded.report.is_animated;
 }
 
+Framing Loader::framing_for(std::size_t scene, Loaded& first) {
+  const bool may_turn = first.report.is_animated || options_.turntable;
+  // A trajectory keeps to its cell, and is slow to look through.
+  if (!options_.frames || !first.report.is_animated || first.report.particles ||
+      !needs_framing(first.scene.camera))
+    return {first.scene, may_turn};
+  constexpr std::size_t most_looks = 16;
+  const std::size_t last = options_.frames->count() - 1;
+  const std::size_t looks = std::min(last, most_looks);
+  Journey journey(first.scene, options_.turntable.has_value());
+  for (std::size_t look = 1; look <= looks; ++look) {
+    const std::size_t step = last * look / looks;
+    try {
+      journey.add(read(scene, options_.frames->first + static_cast<int>(step),
+                       static_cast<double>(step) / static_cast<double>(last))
+                      .scene);
+    } catch (const InputError&) {  // it is reported when its turn comes
+    }
+  }
+  return journey.framing();
+}
+
 Loader::Anchor Loader::anchor_for(std::size_t scene) {
   Loaded first;
   try {
@@ -135,7 +156,7 @@ Loader::Anchor Loader::anchor_for(std::size_t scene) {
     if (!options_.frames || options_.frames->first == 0) throw;
     first = read(scene, options_.frames->first, 0);
   }
-  Anchor anchor(scene, first);
+  Anchor anchor{scene, framing_for(scene, first), first.report.particle_series};
   if (options_.automatic_exposure)
     anchor.exposure = measure_exposure(std::move(first.scene), options_, cache_);
   return anchor;
@@ -149,7 +170,8 @@ Loaded Loader::load(const Job& job) {
   const bool is_framed = needs_framing(loaded.scene.camera);
   // A still of a turntable is framed as its film is.
   if (options_.frames ? is_framed || !loaded.report.particle_series.empty() : loaded.report.is_animated) {
-    if (!anchor_ && job.frame == 0) anchor_.emplace(job.scene, loaded);
+    if (!anchor_ && job.frame == 0)
+      anchor_ = {job.scene, framing_for(job.scene, loaded), loaded.report.particle_series};
     if (!anchor_) {
       loaded = {};  // one scene in memory at a time
       anchor_ = anchor_for(job.scene);
@@ -157,6 +179,7 @@ Loaded Loader::load(const Job& job) {
     }
     if (is_framed) anchor_->framing.apply_to(loaded.scene.camera);
   }
+  if (options_.turntable) orbit(loaded.scene.camera, static_cast<double>(job.frame) / *options_.turntable);
   loaded.exposure = options_.automatic_exposure ? anchor_->exposure : options_.exposure.value_or(0);
   if (options_.inputs.size() > 1 || options_.frames || options_.watch || options_.automatic_exposure)
     loaded.cache = &cache_;

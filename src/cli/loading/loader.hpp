@@ -60,11 +60,6 @@ class Loader {
     std::uint64_t hash = 0;
   };
   struct Anchor {
-    Anchor(std::size_t index, Loaded& first)
-        : scene(index),
-          framing(first.scene, first.report.is_animated),
-          particle_series(first.report.particle_series) {}
-
     std::size_t scene;
     Framing framing;
     std::vector<std::filesystem::path> particle_series;
@@ -72,7 +67,8 @@ class Loader {
   };
 
   const Piped* piped_text(std::size_t scene);
-  void read_into(Loaded& loaded, std::size_t scene, const LoadOptions& settings);
+  void read_into(Loaded& loaded, std::size_t scene, LoadOptions settings);
+  Framing framing_for(std::size_t scene, Loaded& first);
   Anchor anchor_for(std::size_t scene);
 
   const Options& options_;

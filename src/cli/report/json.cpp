@@ -46,6 +46,7 @@ std::string json_line(const Options& options, const Job& job, const Outcome& out
     if (outcome.costs.pixels > 0) line["samples"] = to_four_places(outcome.costs.mean_samples());
     line["seconds"] = to_four_places(outcome.costs.total_seconds());
   }
+  if (!outcome.warnings.empty()) line["warnings"] = outcome.warnings;
   if (contents) add_contents(line, *contents);
   return line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }

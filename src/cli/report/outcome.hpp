@@ -42,7 +42,8 @@ struct Outcome {
   Failure failure;  ///< if it failed
   Size size{};
   Costs costs;
-  std::string hint;  ///< why the picture may show next to nothing
+  std::string hint;                   ///< why the picture may show next to nothing
+  std::vector<std::string> warnings;  ///< of the load
   std::vector<StreamBytes> piped;
   double progress = 0;  ///< the share of the job that the progress bar has been told of
 

@@ -45,6 +45,9 @@ void Reporter::add(const Job& job, const Outcome& outcome, const Contents* conte
   costs_ += outcome.costs;
   console_.advance(1 - outcome.progress, outcome.status != Outcome::Status::skipped);
   if (outcome.status == Outcome::Status::failed) add_failure(job, outcome.failure);
+  if (!outcome.warnings.empty() && std::exchange(warned_scene_, job.scene) != job.scene) {
+    for (const std::string& warning : outcome.warnings) console_.warn(warning);
+  }
   if (!outcome.hint.empty() && std::exchange(hinted_scene_, job.scene) != job.scene) {
     console_.warn(fmt::format("'{}' {}", job.picture().name, outcome.hint));
   }

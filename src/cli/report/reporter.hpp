@@ -35,7 +35,7 @@ class Reporter {
   std::size_t failed_ = 0;
   std::string first_failed_;
   std::string last_error_;
-  std::optional<std::size_t> hinted_scene_;
+  std::optional<std::size_t> hinted_scene_, warned_scene_;
   ExitStatus status_ = ExitStatus::success;
 };
 

@@ -31,6 +31,9 @@ std::uint64_t hash_settings(const Options& options, const Job& job, const Loaded
     hash.add_text(name);
     hash.add_text(value);
   }
+  for (const std::string& statement : options.statements) hash.add_text(statement);
+  if (const auto& up = options.viewpoint.up) hash.add(up->x, up->y, up->z);
+  if (options.viewpoint.orthographic) hash.add_text("ortho");
   const ImageSettings& image = loaded.scene.image;
   hash.add(image.width, image.height, image.samples.value_or(0), image.depth.value_or(-1), image.shading);
   add_camera(hash, loaded.scene.camera);

@@ -161,8 +161,10 @@ Lamps compile_lamps(const Scene& scene, const World& world, const TableStore& st
   for_each_glowing_patch(world, scene.materials,
                          [&](const Patch& patch, double reach) { list.add_patch(patch, reach); });
   lights.textured = std::ranges::any_of(scene.materials, [](const Material& material) {
-    return material.is_lamp() && material.color_texture != no_texture;
+    return material.is_lamp() &&
+           (material.color_texture != no_texture || material.vertex_colors || material.is_cut_out());
   });
+  lights.need_finding |= std::ranges::any_of(scene.materials, &Material::glows);
   return list.finish(store);
 }
 

@@ -165,7 +165,8 @@ bool is_caster(const Material& material) {
       material.roughness < kernel::sharp_roughness || material.roughness_texture != no_texture;
   return (material.transparent > 0 && (material.ior != 1 || material.roughness > 0)) ||
          (material.specular + material.metal > 0 && may_be_smooth) ||
-         (material.coat > 0 && material.coat_roughness < kernel::sharp_coat_roughness);
+         (material.coat > 0 && (material.coat_roughness < kernel::sharp_coat_roughness ||
+                                material.coat_roughness_texture != no_texture));
 }
 
 PhotonPlan plan_photons(const Scene& scene, const World& world, const Lamps& lamps, const CompiledSky& sky,

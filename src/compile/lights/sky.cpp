@@ -131,6 +131,8 @@ CompiledSky compile_sky(const Scene& scene, const TableStore& store) {
       data.ceiling = glare.ceiling * std::max({sky.horizon.r, sky.horizon.g, sky.horizon.b});
     }
   }
+  data.is_studio = sky.studio_heading.has_value();
+  data.heading = stored(sky.studio_heading.value_or(glm::dvec3(0)));
   data.has_backdrop = scene.backdrop.has_value();
   data.backdrop = stored(scene.backdrop.value_or(Color(0)));
   return compiled;

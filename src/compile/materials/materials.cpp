@@ -1,62 +1,11 @@
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
-#include <map>
 
 #include "materials.hpp"
 #include "scene/extent.hpp"
 
 namespace raytrace {
 namespace {
-
-/// Compiles each texture when it is first used. An image that serves as colour and as data becomes two.
-class TextureList {
- public:
-  TextureList(const Scene& scene, const TableStore& store) : scene_(scene), store_(store) {}
-
-  std::int32_t index_of(std::int32_t texture, bool is_color) {
-    if (texture == no_texture) return -1;
-    const auto [known, is_new] =
-        indices_.try_emplace({texture, is_color}, static_cast<std::int32_t>(list_.size()));
-    if (is_new) list_.push_back(compiled(scene_.textures[texture], is_color));
-    return known->second;
-  }
-
-  const kernel::TextureData* finish() { return store_.storage.keep(std::move(list_)); }
-
- private:
-  kernel::TextureData compiled(const Texture& texture, bool is_color) {
-    kernel::TextureData data;
-    if (texture.pattern == Texture::Pattern::image) {
-      const auto [known, is_new] = images_.try_emplace({texture.image.get(), is_color});
-      const auto describe = [&](CacheKey& key) {
-        key.add_source(texture.image);
-        key.add(is_color);
-      };
-      if (is_new)
-        known->second = store_.reuse(describe, [&](const TableStore& own) {
-          return compile_image(*texture.image, is_color, own.storage);
-        });
-      data = known->second;
-    } else {
-      data.first = stored(texture.first);
-      data.second = stored(texture.second);
-    }
-    static_assert(static_cast<int>(Texture::Pattern::image) == static_cast<int>(kernel::Pattern::image));
-    data.pattern = static_cast<kernel::Pattern>(texture.pattern);
-    data.scale_u = texture.scale.x;
-    data.scale_v = texture.scale.y;
-    data.offset_u = texture.offset.x;
-    data.offset_v = texture.offset.y;
-    data.line_width = texture.line_width;
-    return data;
-  }
-
-  const Scene& scene_;
-  const TableStore& store_;
-  std::vector<kernel::TextureData> list_;
-  std::map<std::pair<std::int32_t, bool>, std::int32_t> indices_;
-  std::map<std::pair<const Bitmap*, bool>, kernel::TextureData> images_;
-};
 
 /// For each cloudy material, that of its thickest shape. A plane has none, and takes half the view's size.
 std::vector<double> cloudy_thicknesses(const Scene& scene, double view_size) {
@@ -91,7 +40,12 @@ class MaterialTables {
         tables_.flags, [&](M m) { return flags_of(m) != 0; },
         [&](M m) { return kernel::IntegerRow<float>{flags_of(m)}; });
     fill_if(tables_.intricate, is_intricate, [](M m) { return kernel::IntegerRow<float>{is_intricate(m)}; });
-    add_textures();
+    fill_if(tables_.opacities, &Material::is_cut_out, [](M m) {
+      return kernel::OpacityRow<float>{m.opacity, m.opacity_cutoff};
+    });
+    fill_if(tables_.glows, &Material::glows,
+            [](M m) { return kernel::VectorRow<float>{stored(m.glows() ? m.glow : Color(0))}; });
+    compile_textures(scene_, context_.space, store_, tables_);
     add_glass();
     if (scene_.image.shading == Shading::classic) return tables_;
     add_media();
@@ -124,17 +78,8 @@ class MaterialTables {
     const bool has_photons =
         !context_.photon_lamps.empty() && context_.photon_lamps[&m - scene_.materials.data()];
     return (m.hidden ? kernel::hidden_lamp : 0) | (m.catcher && !m.is_lamp() ? kernel::shadow_catcher : 0) |
-           (has_photons ? kernel::photon_lamp : 0) | (is_dense(m) ? kernel::dense_medium : 0);
-  }
-
-  void add_textures() {
-    TextureList textures(scene_, store_);
-    fill_if(tables_.texture_slots, &Material::is_textured, [&](M m) -> kernel::TextureSlotRow<float> {
-      return {textures.index_of(m.color_texture, true), textures.index_of(m.specular_texture, false),
-              textures.index_of(m.roughness_texture, false), textures.index_of(m.normal_texture, false),
-              1 / m.pattern_size};
-    });
-    tables_.textures = textures.finish();
+           (has_photons ? kernel::photon_lamp : 0) | (is_dense(m) ? kernel::dense_medium : 0) |
+           (m.is_cut_out() ? kernel::cut_out : 0);
   }
 
   void add_glass() {

@@ -22,7 +22,13 @@ kernel::Materials compile_materials(const Scene& scene, const MaterialContext& c
 /// Wavelengths for dispersion to choose among.
 std::vector<kernel::Wavelength> visible_spectrum();
 
-/// `is_color` says that 8-bit values are sRGB.
-kernel::TextureData compile_image(const Bitmap& bitmap, bool is_color, Storage& storage);
+/// Fills `texture_slots` and `textures`, if any material has a texture.
+void compile_textures(const Scene& scene, const Space& space, const TableStore& store,
+                      kernel::Materials& tables);
+
+/// One channel as a plain value, all three as such, or all three as a colour, which its alpha may cut out.
+enum class ImageUse : std::uint8_t { red, green, blue, alpha, vector, color, cut_color };
+
+kernel::TextureData compile_image(const Bitmap& bitmap, ImageUse use, Storage& storage);
 
 }  // namespace raytrace

@@ -20,7 +20,8 @@ class Linker {
     return {.world = top,
             .models = store_.storage.keep(std::move(models_)),
             .statements = {},
-            .has_smooth_shapes = smooth_};
+            .has_smooth_shapes = smooth_,
+            .has_painted_shapes = painted_};
   }
 
  private:
@@ -45,6 +46,8 @@ class Linker {
     Linked result{{model.shapes, {}, static_cast<float>(1 / model.contents.space.scale), {}}, 0};
     model.shapes.for_each([&](const auto& shapes, int /*kind*/) {
       if constexpr (requires { shapes.extras.normals; }) smooth_ |= shapes.extras.normals.size > 0;
+      if constexpr (requires { shapes.extras.colors; })
+        painted_ |= shapes.extras.colors.size + shapes.extras.second_uvs.size > 0;
     });
     store_.storage.fill(result.model.parts, model.parts.size(),
                         [&](std::size_t i) { return model.parts[i]; });
@@ -105,6 +108,7 @@ class Linker {
   std::vector<kernel::Model> models_;
   std::unordered_map<const Model*, Listed> listed_;
   bool smooth_ = false;
+  bool painted_ = false;
 };
 
 }  // namespace

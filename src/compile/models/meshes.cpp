@@ -29,6 +29,11 @@ bool MeshModels::deserves_model(const PlacedMesh& placed) const {
 
 MeshContents MeshModels::contents_of(const PlacedMesh& placed) {
   MeshContents contents{placed.mesh, placement_of(placed), placed.looks, {}};
+  if (std::ranges::all_of(placed.looks,
+                          [&](const Look& look) { return scene_.materials[look.material].thin; })) {
+    contents.enclosure.is_sheet = true;
+    return contents;
+  }
   std::vector<bool> counts;
   for (const Look& look : placed.looks) counts.push_back(scene_.materials[look.material].is_glass());
   if (std::ranges::count(counts, true) == 0) {

@@ -1,6 +1,7 @@
 // Disks, cylinders, cones and stretched spheres.
 #include <glm/matrix.hpp>
 
+#include "scene/measure.hpp"
 #include "tables.hpp"
 
 namespace raytrace {
@@ -19,16 +20,7 @@ class Quadric {
       axes_[2] = glm::normalize(glm::cross(axes_[0], axes_[1])) * glm::length(axes_[0]);
   }
 
-  Bounds bounds() const {
-    const glm::dvec3 rim2 = axes_[0] * axes_[0] + axes_[1] * axes_[1];
-    const glm::dvec3 reach = glm::sqrt(shape_.form == Form::ball ? rim2 + axes_[2] * axes_[2] : rim2);
-    Bounds bounds{axes_[3] - reach, axes_[3] + reach};
-    if (shape_.form == Form::cone) {
-      const glm::dvec3 top = axes_[3] + axes_[2];
-      bounds.add({top - reach * shape_.top_radius, top + reach * shape_.top_radius});
-    }
-    return bounds;
-  }
+  Bounds bounds() const { return tight_bounds({shape_.form, axes_, shape_.top_radius}, Placement(1)); }
 
   template <class Visit>
   void for_each_patch(const Visit& visit) const {

@@ -1,3 +1,4 @@
+#include "compile/tables/pixels.hpp"
 #include "tables.hpp"
 #include "triangle_parts.hpp"
 
@@ -79,7 +80,24 @@ class Triangle {
     return {{a.x, b.x, c.x}, {a.y, b.y, c.y}};
   }
 
+  kernel::CornerUvRow<float> second_uvs() const {
+    if (mesh_.second_uvs.empty()) return {};
+    const auto [a, b, c] = of_vertices(mesh_.second_uvs);
+    return {{a.x, b.x, c.x}, {a.y, b.y, c.y}};
+  }
+
+  kernel::CornerColorRow<float> colors() const {
+    const glm::vec4 white(1);
+    const auto [a, b, c] = mesh_.colors.empty() ? std::array{white, white, white} : of_vertices(mesh_.colors);
+    return {packed_color(a), packed_color(b), packed_color(c), packed_color({a.a, b.a, c.a})};
+  }
+
  private:
+  template <class Value>
+  std::array<Value, 3> of_vertices(const BigVector<Value>& values) const {
+    const glm::uvec3 vertices = mesh_.triangles[index_];
+    return {values[vertices.x], values[vertices.y], values[vertices.z]};
+  }
   glm::dvec3 area_vector() const { return glm::cross(corners_[1] - corners_[0], corners_[2] - corners_[0]); }
   glm::dvec3 position(int which) const { return mesh_.positions[mesh_.triangles[index_][which]]; }
 
@@ -168,17 +186,25 @@ kernel::Shapes<kernel::TriangleRow> ShapeKind<kernel::TriangleRow>::compile(cons
                                                                             Bounds& bounds) {
   const Triangles triangles(contents);
   bool smooth = false;
+  bool colored = false;
+  bool twice_mapped = false;
   std::unordered_map<const Mesh*, Bounds> mesh_bounds;
   for (const TrianglePart& part : triangles.parts()) {
     smooth |= !part.mesh->triangle_normals.empty();
+    colored |= contents.textured && !part.mesh->colors.empty();
+    twice_mapped |= contents.textured && !part.mesh->second_uvs.empty();
     if (contents.textured && !mesh_bounds.contains(part.mesh)) mesh_bounds[part.mesh] = bounds_of(*part.mesh);
   }
   return compile_tables<kernel::TriangleRow>(triangles, store, bounds, [&](auto& extras, std::size_t size) {
     const auto normals = store.storage.allocate(extras.normals, smooth ? size : 0);
     const auto uvs = store.storage.allocate(extras.uvs, contents.textured ? size : 0);
     const auto places = store.storage.allocate(extras.places, contents.textured ? size : 0);
+    const auto colors = store.storage.allocate(extras.colors, colored ? size : 0);
+    const auto second_uvs = store.storage.allocate(extras.second_uvs, twice_mapped ? size : 0);
     return [=, &mesh_bounds](const Triangle& triangle, std::size_t row) {
       if (normals) normals.set(row, triangle.normals());
+      if (colors) colors.set(row, triangle.colors());
+      if (second_uvs) second_uvs.set(row, triangle.second_uvs());
       if (!uvs) return;
       const Bounds& whole = mesh_bounds.at(triangle.part().mesh);
       uvs.set(row, triangle.uvs(whole));

@@ -1,35 +1,55 @@
 // Reading and shrinking pictures, for textures and skies.
 #pragma once
 
-#include <array>
+#include <glm/exponential.hpp>
 #include <glm/ext/vector_int2_sized.hpp>
 
 #include "base/parallel.hpp"
 #include "base/srgb.hpp"
+#include "kernel/data/table.hpp"
 #include "raytrace/scene/material.hpp"
 
 namespace raytrace {
 
-/// `is_color` says that 8-bit values are sRGB.
+/// `is_color` says that whole numbers are sRGB.
 class LinearPixels {
  public:
-  LinearPixels(const Bitmap& bitmap, bool is_color) : bitmap_(bitmap) {
+  LinearPixels(const Bitmap& bitmap, bool is_color)
+      : bitmap_(bitmap), levels_(bitmap.words.empty() ? 256 : 65'536) {
     for (std::size_t i = 0; i < levels_.size(); ++i) {
-      const float value = static_cast<float>(i) / 255;
+      const float value = static_cast<float>(i) / static_cast<float>(levels_.size() - 1);
       levels_[i] = is_color ? srgb_to_linear(value) : value;
     }
   }
 
   Color at(std::size_t x, std::size_t y) const {
     const std::size_t i = 3 * (y * bitmap_.width + x);
-    if (bitmap_.bytes.empty()) return {bitmap_.floats[i], bitmap_.floats[i + 1], bitmap_.floats[i + 2]};
-    return {levels_[bitmap_.bytes[i]], levels_[bitmap_.bytes[i + 1]], levels_[bitmap_.bytes[i + 2]]};
+    const auto looked_up = [&](const auto& codes) {
+      return Color(levels_[codes[i]], levels_[codes[i + 1]], levels_[codes[i + 2]]);
+    };
+    if (!bitmap_.bytes.empty()) return looked_up(bitmap_.bytes);
+    if (!bitmap_.words.empty()) return looked_up(bitmap_.words);
+    return {bitmap_.floats[i], bitmap_.floats[i + 1], bitmap_.floats[i + 2]};
   }
 
  private:
   const Bitmap& bitmap_;
-  std::array<float, 256> levels_{};
+  std::vector<float> levels_;
 };
+
+constexpr int packed_top = (1 << kernel::packed_bits) - 1;
+
+/// Of a colour from 0 to 1.
+inline std::int32_t packed_color(const Color& color) {
+  const glm::ivec3 root = glm::sqrt(color) * static_cast<float>(packed_top) + 0.5F;
+  return root.x | root.y << kernel::packed_bits | root.z << 2 * kernel::packed_bits;
+}
+
+inline Color unpacked_color(std::int32_t packed) {
+  const glm::ivec3 levels(packed, packed >> kernel::packed_bits, packed >> 2 * kernel::packed_bits);
+  const Color root = Color(levels & packed_top) / static_cast<float>(packed_top);
+  return root * root;
+}
 
 /// Calls `visit(x, y)` for each pixel, on several threads.
 template <class Visit>

@@ -6,6 +6,7 @@
 #include "base/jpeg.hpp"
 #include "decoders.hpp"
 #include "limits.hpp"
+#include "orientation.hpp"
 
 namespace raytrace {
 namespace {
@@ -40,6 +41,15 @@ void mix_inks(std::vector<std::uint8_t>& values) {
   values.resize(3 * pixels);
 }
 
+std::string exif_of(const jpeg_decompress_struct& coder) {
+  constexpr std::string_view label("Exif\0\0", 6);
+  for (const auto* marker = coder.marker_list; marker != nullptr; marker = marker->next) {
+    const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
+    if (data.starts_with(label)) return std::string(data.substr(label.size()));
+  }
+  return {};
+}
+
 Bitmap read_pixels(jpeg_decompress_struct& coder) {
   const bool has_inks = coder.num_components == 4;
   coder.out_color_space = has_inks ? JCS_CMYK : JCS_RGB;
@@ -58,7 +68,7 @@ Bitmap read_pixels(jpeg_decompress_struct& coder) {
 
 }  // namespace
 
-Bitmap decode_jpeg(std::string_view file) {
+Bitmap decode_jpeg(std::string_view file, BitmapRules rules) {
   jpeg_error_mgr errors{};
   jpeg_progress_mgr progress{};
   jpeg_decompress_struct coder{};
@@ -71,11 +81,13 @@ Bitmap decode_jpeg(std::string_view file) {
   progress.progress_monitor = limit_scans;
   coder.progress = &progress;
   jpeg_mem_src(&coder, reinterpret_cast<const unsigned char*>(file.data()), file.size());
+  if (rules.heeds_rotation) jpeg_save_markers(&coder, JPEG_APP0 + 1, UINT16_MAX);
   jpeg_read_header(&coder, TRUE);
   check_bitmap_size(coder.image_width, coder.image_height);
   // A block of 64 pixels takes a bit or more.
   check_file_holds(file, std::int64_t{coder.image_width} * coder.image_height / 64 / 8);
-  return read_pixels(coder);
+  const std::string exif = exif_of(coder);  // the library frees its own copy with the pixels
+  return upright_by_exif(read_pixels(coder), exif);
 }
 
 }  // namespace raytrace

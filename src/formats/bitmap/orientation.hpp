@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string_view>
+
 #include "raytrace/base/bitmap.hpp"
 
 namespace raytrace {
@@ -13,5 +15,10 @@ struct Orientation {
 
 /// `stored` has the pixels in the file's order.
 Bitmap upright(Bitmap stored, Orientation orientation);
+
+/// TIFF and EXIF number the orientations from 1 to 8.
+Orientation orientation_of_tag(int tag);
+/// The data start with their TIFF header, or are empty.
+Bitmap upright_by_exif(Bitmap stored, std::string_view exif);
 
 }  // namespace raytrace

@@ -20,11 +20,14 @@ struct Polygon {
   std::uint32_t corners;
 };
 
+/// For a point or face without a colour in a file where others have one: the default material's, in sRGB.
+constexpr glm::vec3 unpainted{0.906F};
+
 struct Draft {
-  Mesh mesh;
+  FileMesh mesh;
   BigVector<glm::dvec3> points;  ///< become `mesh.origin` and `mesh.positions`
   BigVector<Polygon> polygons;
-  BigVector<glm::vec3> point_colors;     ///< sRGB from 0 to 1; empty, or one for each point
+  BigVector<glm::vec3> point_colors;     ///< sRGB from 0 to 1 or to 255; empty, or one for each point
   BigVector<glm::vec3> triangle_colors;  ///< likewise; these win
 };
 
@@ -36,11 +39,8 @@ Draft read_stl(Input& input);
 /// Cuts again those polygons that a fan does not cover rightly.
 void triangulate_polygons(Draft& draft);
 
-/// Gives the mesh a matte part for each colour that its triangles have.
-void make_parts_of_colors(Draft& draft);
-
-/// Gives each corner the mean normal of the faces around it that lean less than the angle from its own.
-void smooth_normals(Mesh& mesh, double crease_degrees);
+/// Gives the mesh a matte part for each colour that its faces have, or else the colours of its vertices.
+void apply_colors(Draft& draft);
 
 /// Appends the triangles that share the first corner.
 template <class Corner, class Triangles>

@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
+#include "draft.hpp"
 #include "formats/input/word_cursor.hpp"
-#include "side_files.hpp"
 
 namespace raytrace {
 
@@ -13,6 +13,8 @@ struct MtlMap {
   Reference file;
   glm::vec2 scale{1};
   glm::vec2 offset{0};
+  float bump = 1;  ///< -bm
+  bool clamps = false;
 };
 
 /// One `newmtl` as the file states it.
@@ -22,7 +24,8 @@ struct MtlEntry {
   Color emission{0};                                                         ///< Ke
   std::optional<float> shininess, opacity, transparency, ior, illumination;  ///< Ns, d, Tr, Ni, illum
   std::optional<float> roughness, metal, coat, coat_roughness;               ///< Pr, Pm, Pc, Pcr
-  std::optional<MtlMap> diffuse_map, emission_map, roughness_map, normal_map, bump_map;
+  std::optional<MtlMap> diffuse_map, emission_map, roughness_map, normal_map, bump_map, opacity_map,
+      metal_map;
 };
 
 using MtlLibrary = std::map<std::string, MtlEntry>;
@@ -41,6 +44,6 @@ void parse_mtl(const std::filesystem::path& path, MtlLibrary& library);
 
 /// Sets the mesh's materials to those that are named, from the files that `mtllib` lines list.
 void read_materials(std::span<const Reference> libraries, std::span<const Reference> names,
-                    SideFiles& side_files, Mesh& mesh);
+                    SideFiles& side_files, Draft& draft);
 
 }  // namespace raytrace

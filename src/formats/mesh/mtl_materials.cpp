@@ -5,6 +5,7 @@
 
 #include "formats/input/word_cursor.hpp"
 #include "mtl.hpp"
+#include "scene/extent.hpp"
 
 namespace raytrace {
 namespace {
@@ -67,60 +68,115 @@ void set_gloss(const MtlEntry& entry, Material& material) {
 /// Blender writes normal maps as bump maps. Unlike heights, which are grey, normals average to a light blue.
 bool holds_normals(const Bitmap& image) {
   glm::dvec3 sum{0};
-  for (std::size_t i = 0; i < image.bytes.size(); i += 3) {
-    sum += glm::dvec3(image.bytes[i], image.bytes[i + 1], image.bytes[i + 2]);
-  }
+  const auto add = [&](const auto& levels) {
+    for (std::size_t i = 0; i < levels.size(); i += 3)
+      sum += glm::dvec3(levels[i], levels[i + 1], levels[i + 2]);
+  };
+  add(image.bytes);
+  add(image.words);
+  add(image.floats);
   return sum.b > 1.4 * std::max(sum.r, sum.g);
 }
 
 class Converter {
  public:
-  Converter(SideFiles& side_files, Mesh& mesh) : side_files_(side_files), mesh_(mesh) {}
+  Converter(SideFiles& side_files, Mesh& mesh, float usual_bump)
+      : side_files_(side_files), mesh_(mesh), usual_bump_(usual_bump) {}
 
   Material convert(MtlEntry entry) {
-    const bool glows_in_places = entry.emission_map && entry.diffuse_map;
-    if (mesh_.triangle_uvs.empty()) {
-      entry.diffuse_map = entry.emission_map = entry.roughness_map = entry.normal_map = entry.bump_map = {};
+    const bool glows_in_places = entry.emission_map.has_value();
+    for (auto* map : {&entry.diffuse_map, &entry.emission_map, &entry.roughness_map, &entry.normal_map,
+                      &entry.bump_map, &entry.opacity_map, &entry.metal_map}) {
+      if (*map && (mesh_.triangle_uvs.empty() || !side_files_.image((*map)->file))) map->reset();
     }
     Material material;
     // Beside a map, Kd is a leftover: black from Maya, grey from Blender.
     material.color = entry.diffuse_map ? Color(1) : share(entry.diffuse.value_or(material.color));
+    material.color_texture = add(entry.diffuse_map);
+    set_opacity(entry, material);
 
     // A lamp reflects nothing, so a faint or patchy glow must not make one.
     const float glow = brightest(entry.emission);
-    if (glow > 0 && glow >= brightest(material.color) && !glows_in_places) {
-      return {.color = entry.emission / glow,
-              .light = glow,
-              .color_texture = add(entry.emission_map ? entry.emission_map : entry.diffuse_map)};
+    if (glow > 0 && glow >= brightest(material.color) && !(glows_in_places && entry.diffuse_map)) {
+      material.color = entry.emission / glow;
+      material.light = glow;
+      if (entry.emission_map) material.color_texture = add(entry.emission_map);
+      return material;
     }
+    material.glow_texture = add(entry.emission_map);
+    if (entry.emission_map || !glows_in_places)
+      material.glow = glow == 0 && glows_in_places ? Color(1) : entry.emission;
+    if (entry.opacity_map) entry.opacity = 1;
     set_glass(entry, material);
     set_gloss(entry, material);
-    material.color_texture = add(entry.diffuse_map);
-    if (entry.roughness_map && (material.metal > 0 || material.transparent > 0)) {
-      material.roughness = 1;
-      material.roughness_texture = add(entry.roughness_map);
-    }
-    if (!entry.normal_map && entry.bump_map && holds_normals(*side_files_.image(entry.bump_map->file))) {
-      entry.normal_map = entry.bump_map;
-    }
-    material.normal_texture = add(entry.normal_map);
+    set_finish_maps(entry, material);
+    set_relief(entry, material);
     return material;
   }
 
  private:
   std::int32_t add(const std::optional<MtlMap>& map) {
-    return map ? add_texture(mesh_, side_files_.image(map->file), map->scale, map->offset) : no_texture;
+    if (!map) return no_texture;
+    const std::int32_t index = add_texture(mesh_, side_files_.image(map->file), map->scale, map->offset);
+    if (map->clamps) mesh_.textures[index].wrap.fill(Texture::Wrap::clamp);
+    return index;
+  }
+
+  void set_opacity(const MtlEntry& entry, Material& material) {
+    const auto has_alpha = [&](const MtlMap& map) { return !side_files_.image(map.file)->alpha.empty(); };
+    // Exporters name the colour map here too, also if it has no alpha.
+    const bool is_own = entry.opacity_map &&
+                        !(entry.diffuse_map && entry.diffuse_map->file.name == entry.opacity_map->file.name);
+    if (is_own) {
+      material.opacity_texture = add(entry.opacity_map);
+    } else if (entry.diffuse_map && has_alpha(*entry.diffuse_map)) {
+      material.opacity_texture = material.color_texture;
+    }
+  }
+
+  void set_finish_maps(const MtlEntry& entry, Material& material) {
+    if (entry.metal_map) {
+      material.roughness = std::max(material.roughness, material.coat_roughness);
+      material.metal = material.coat = 1;
+      material.coat_roughness = material.roughness;
+      material.metal_texture = add(entry.metal_map);
+    }
+    if (!entry.roughness_map) return;
+    material.roughness = 1;
+    material.roughness_texture = add(entry.roughness_map);
+    if (entry.coat.value_or(0) > 0) return;
+    material.coat_roughness = 1;
+    material.coat_roughness_texture = material.roughness_texture;
+  }
+
+  void set_relief(const MtlEntry& entry, Material& material) {
+    const bool is_height = entry.bump_map && !holds_normals(*side_files_.image(entry.bump_map->file));
+    material.normal_texture = add(entry.normal_map || is_height ? entry.normal_map : entry.bump_map);
+    if (!is_height) return;
+    material.bump_texture = add(entry.bump_map);
+    material.bump = entry.bump_map->bump / std::max(std::abs(entry.bump_map->scale.x), 1e-6F) * usual_bump_;
   }
 
   SideFiles& side_files_;
   Mesh& mesh_;
+  float usual_bump_;
 };
 
-void read_libraries(Reference line, MtlLibrary& library, SideFiles& side_files) {
+/// Returns whether all were read.
+bool read_libraries(Reference line, MtlLibrary& library, SideFiles& side_files) {
+  bool all_read = true;
   for (std::string& name : library_names(line.name)) {
     line.name = std::move(name);
-    parse_mtl(side_files.find(line), library);
+    all_read &= side_files.attempt([&] { parse_mtl(side_files.find(line), library); });
   }
+  return all_read;
+}
+
+/// MTL gives a height map no unit, so white is a small share of the model's size.
+float usual_bump(const Draft& draft) {
+  Bounds bounds;
+  for (const glm::dvec3& point : draft.points) bounds.add(point);
+  return static_cast<float>(glm::length(bounds.half()) / 150);
 }
 
 /// What exporters write for faces that have no material.
@@ -143,14 +199,17 @@ const MtlEntry* find_entry(const MtlLibrary& library, const Reference& use) {
 }  // namespace
 
 void read_materials(std::span<const Reference> libraries, std::span<const Reference> names,
-                    SideFiles& side_files, Mesh& mesh) {
+                    SideFiles& side_files, Draft& draft) {
   MtlLibrary library;
-  for (const Reference& line : libraries) read_libraries(line, library, side_files);
-  Converter converter(side_files, mesh);
-  mesh.materials.clear();
+  bool all_read = true;
+  for (const Reference& line : libraries) all_read &= read_libraries(line, library, side_files);
+  Converter converter(side_files, draft.mesh, usual_bump(draft));
+  draft.mesh.materials.clear();
   for (const Reference& name : names) {
-    const MtlEntry* entry = find_entry(library, name);
-    mesh.materials.push_back(entry != nullptr ? converter.convert(*entry) : Material{});
+    const MtlEntry* entry = nullptr;
+    if (all_read || library.contains(name.name))
+      side_files.attempt([&] { entry = find_entry(library, name); });
+    draft.mesh.materials.push_back(entry != nullptr ? converter.convert(*entry) : Material{});
   }
 }
 

@@ -18,7 +18,8 @@ constexpr Field<float> number_fields[] = {{"ns", &MtlEntry::shininess},       {"
 constexpr Field<MtlMap> map_fields[] = {
     {"map_kd", &MtlEntry::diffuse_map},   {"map_ke", &MtlEntry::emission_map},
     {"map_pr", &MtlEntry::roughness_map}, {"norm", &MtlEntry::normal_map},
-    {"map_bump", &MtlEntry::bump_map},    {"bump", &MtlEntry::bump_map}};
+    {"map_bump", &MtlEntry::bump_map},    {"bump", &MtlEntry::bump_map},
+    {"map_d", &MtlEntry::opacity_map},    {"map_pm", &MtlEntry::metal_map}};
 
 /// The options of a map that take one word; `-s`, `-o`, `-t` and `-mm` take up to three numbers.
 constexpr std::string_view word_options[] = {"-blendu", "-blendv",  "-bm",     "-boost", "-cc",
@@ -87,12 +88,17 @@ std::optional<MtlMap> read_map(const Input& input, WordCursor& words) {
       if (option == "-o") map.offset = values;
     } else if (std::ranges::find(word_options, option) != std::end(word_options)) {
       words.word();
-      words.word();
+      const std::string_view value = words.word();
+      if (option == "-bm") map.bump = std::clamp(parse_number(value).value_or(1), -1e6, 1e6);
+      if (option == "-clamp") map.clamps = lower_case(value) == "on";
     } else {
       break;
     }
   }
-  const std::string_view name = words.rest();
+  std::string_view name = words.rest();
+  // A name may hold '#' too, but hardly after its extension.
+  if (const std::size_t remark = name.find(" #", name.find('.')); remark != std::string_view::npos)
+    name = trim(name.substr(0, remark));
   if (name.empty() || name == ".") return std::nullopt;  // what exporters write for an empty slot
   map.file = {input.name(), words.line(), name};
   return map;

@@ -64,7 +64,9 @@ class ObjReader {
       }
       if (!triangles_[list]->empty()) triangles_[list]->resize(triangle_count(), glm::uvec3(Mesh::missing));
     }
-    if (with_materials && !apply_materials(side_files)) scale_colors();
+    // Beside faces, lines are loose edges that a modeller left.
+    if (triangle_count() == 0) draft_.mesh.strokes.assign(strokes_.begin(), strokes_.end());
+    if (with_materials) apply_materials(side_files);
     return std::move(draft_);
   }
 
@@ -100,7 +102,8 @@ class ObjReader {
     Mesh& mesh = draft_.mesh;
     const std::size_t first = triangle_count();
     for (std::size_t list = 0; list < triangles_.size(); ++list)
-      keep_indices(block.indices[list], list, first);
+      keep_indices(block.indices[list], list, first, *triangles_[list]);
+    keep_indices(block.strokes, ObjBlock::of_points, strokes_.size(), strokes_);
     for (Polygon& polygon : block.polygons) polygon.first_triangle += first;
     append(draft_.polygons, block.polygons);
     if (!block.colors.empty()) draft_.point_colors.resize(draft_.points.size(), unpainted);
@@ -111,13 +114,15 @@ class ObjReader {
     for (const Mention& library : block.libraries) note_library(library);
     for (const auto& use : block.material_uses) use_material(use.name, first + use.first_triangle);
 
-    if (triangle_count() > max_mesh_size) input_.fail(0, "the file has " + past_limit("triangles"));
+    if (triangle_count() + strokes_.size() > max_mesh_size)
+      input_.fail(0, "the file has " + past_limit("triangles"));
     for (std::size_t list = 0; list < triangles_.size(); ++list) {
       if (list_size(list) > max_mesh_size) input_.fail(0, "the file has " + past_limit(list_names[list]));
     }
   }
 
-  void keep_indices(ObjIndices& indices, std::size_t list, std::size_t first_triangle) {
+  void keep_indices(ObjIndices& indices, std::size_t list, std::size_t first_triangle,
+                    BigVector<glm::uvec3>& kept) {
     if (indices.triangles.empty()) return;
     const std::size_t before = list_size(list);
     if (static_cast<std::size_t>(indices.needed_before) > before) {
@@ -138,8 +143,8 @@ class ObjReader {
         }
       }
     }
-    triangles_[list]->resize(first_triangle, glm::uvec3(Mesh::missing));
-    append(*triangles_[list], indices.triangles);
+    kept.resize(first_triangle, glm::uvec3(Mesh::missing));
+    append(kept, indices.triangles);
   }
 
   /// Some exporters repeat the line for every object.
@@ -155,9 +160,9 @@ class ObjReader {
     runs_.push_back({first_triangle, found->second});
   }
 
-  /// Makes a part of each material that a face uses. Returns whether the file has any.
-  bool apply_materials(SideFiles& side_files) {
-    if (libraries_.empty() || material_names_.size() == 1) return false;
+  /// Makes a part of each material that a face uses.
+  void apply_materials(SideFiles& side_files) {
+    if (libraries_.empty() || material_names_.size() == 1 || triangle_count() == 0) return;
     Mesh& mesh = draft_.mesh;
     std::vector<std::uint32_t> parts(material_names_.size(), Mesh::missing);
     std::vector<Reference> used;
@@ -170,21 +175,7 @@ class ObjReader {
       }
       mesh.triangle_parts.resize(runs_[i + 1].first_triangle, part);
     }
-    read_materials(libraries_, used, side_files, mesh);
-    draft_.point_colors.clear();
-    return true;
-  }
-
-  /// Vertex colours run to 1 in most files, and to 255 in some.
-  void scale_colors() {
-    auto& colors = draft_.point_colors;
-    if (colors.empty()) return;
-    if (std::ranges::any_of(colors, [](glm::vec3 color) {
-          return std::max({color.r, color.g, color.b}) >= 2;
-        })) {
-      for (glm::vec3& color : colors) color = color == unpainted ? color : color / 255.0F;
-    }
-    colors.resize(draft_.points.size(), unpainted);
+    read_materials(libraries_, used, side_files, draft_);
   }
 
   Reference reference(const Mention& mention) const { return {input_.name(), mention.line, mention.text}; }
@@ -201,6 +192,7 @@ class ObjReader {
 
   Input& input_;
   Draft draft_;
+  BigVector<glm::uvec3> strokes_;
   Lines seam_;
   std::string seam_text_;
 

@@ -8,11 +8,11 @@
 namespace raytrace {
 namespace {
 
-/// Statements that add no surface: groups, points, lines, curves and settings for other programs.
+/// Statements that add no surface: groups, curves and settings for other programs.
 constexpr std::string_view ignored_keywords[] = {
-    "g",   "o",    "s",     "l",     "p",      "vp",     "mg",       "lod",      "bevel",      "cstype",
-    "deg", "bmat", "step",  "curv",  "curv2",  "parm",   "trim",     "hole",     "scrv",       "sp",
-    "end", "con",  "ctech", "stech", "usemap", "maplib", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
+    "g",     "o",     "s",      "vp",     "mg",       "lod",      "bevel",      "cstype",   "deg", "bmat",
+    "step",  "curv",  "curv2",  "parm",   "trim",     "hole",     "scrv",       "sp",       "end", "con",
+    "ctech", "stech", "usemap", "maplib", "c_interp", "d_interp", "shadow_obj", "trace_obj"};
 
 float read_float(WordCursor& words) {
   constexpr double largest = std::numeric_limits<float>::max();
@@ -36,6 +36,8 @@ class Parser {
     } else if (keyword == "vn") {
       block_.normals.push_back({read_float(words), read_float(words), read_float(words)});
       words.expect_end();
+    } else if (keyword == "l" || keyword == "p") {
+      read_strokes(words, keyword == "l");
     } else if (keyword == "usemtl") {
       block_.material_uses.push_back({read_name(words), triangle_count()});
     } else if (keyword == "mtllib") {
@@ -76,7 +78,8 @@ class Parser {
   }
 
   /// Reads the index at `at` into a list of which this block holds `entries`. Returns its end.
-  const char* read_index(WordCursor& words, const char* at, ObjBlock::List list, std::size_t entries) {
+  const char* read_index(WordCursor& words, const char* at, ObjBlock::List list, std::size_t entries,
+                         ObjIndices& indices) {
     const char* const first = at;
     const char* const last = words.unread().end();
     const bool relative = at != last && *at == '-';
@@ -87,7 +90,6 @@ class Parser {
     if (value == 0) words.fail_for_want_of("a corner such as 1, 1/2, 1//3 or 1/2/3, counting from 1");
     if (value > limit) words.fail({first, at}, "this index needs " + past_limit("entries"));
 
-    ObjIndices& indices = block_.indices[list];
     if (relative) {
       const std::int64_t before_block = value - static_cast<std::int64_t>(entries);
       if (before_block > indices.needed_before) {
@@ -107,15 +109,29 @@ class Parser {
   }
 
   void read_corner(WordCursor& words) {
-    const char* at = read_index(words, words.unread().data(), ObjBlock::of_points, block_.points.size());
+    const char* at = read_index(words, words.unread().data(), ObjBlock::of_points, block_.points.size(),
+                                block_.indices[ObjBlock::of_points]);
     for (const auto list : {ObjBlock::of_uvs, ObjBlock::of_normals}) {
       if (words.ends_word(at) || *at != '/') break;
       ++at;
       if (words.ends_word(at) || *at == '/') continue;
-      at = read_index(words, at, list, list == ObjBlock::of_uvs ? block_.uvs.size() : block_.normals.size());
+      at = read_index(words, at, list, list == ObjBlock::of_uvs ? block_.uvs.size() : block_.normals.size(),
+                      block_.indices[list]);
     }
     if (!words.ends_word(at)) words.fail_for_want_of("a corner such as 1, 1/2, 1//3 or 1/2/3");
     words.move_to(at);
+  }
+
+  void read_strokes(WordCursor& words, bool are_joined) {
+    std::vector<std::uint32_t>& ends = corners_[ObjBlock::of_points];
+    ends.clear();
+    while (words.more()) {
+      read_index(words, words.unread().data(), ObjBlock::of_points, block_.points.size(), block_.strokes);
+      words.word();
+    }
+    const std::size_t back = are_joined ? 1 : 0;
+    for (std::size_t i = back; i < ends.size(); ++i)
+      block_.strokes.triangles.emplace_back(ends[i - back], ends[i], ends[i]);
   }
 
   void read_face(WordCursor& words) {

@@ -44,12 +44,10 @@ struct ObjBlock {
   std::vector<glm::vec3> normals;
   std::array<ObjIndices, 3> indices;
   std::vector<Polygon> polygons;
+  ObjIndices strokes;  ///< of `l` and `p`, each as a triangle whose last two corners are the same
   std::vector<Mention> libraries;
   std::vector<MaterialUse> material_uses;
 };
-
-/// For points without a colour in a file where others have one: the default material's, in sRGB.
-constexpr glm::vec3 unpainted{0.906F};
 
 ObjBlock parse_obj_block(const Input& input, Lines lines);
 

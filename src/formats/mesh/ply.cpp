@@ -87,10 +87,12 @@ class PlyMeshReader {
     Mesh& mesh = draft_.mesh;
     mesh.materials.clear();
     for (const Reference& name : textures_) {
-      mesh.materials.push_back(
-          {.color = Color(1), .color_texture = add_texture(mesh, side_files.image(name))});
+      const std::int32_t texture = add_texture(mesh, side_files.image(name));
+      mesh.materials.push_back(texture == no_texture ? Material{}
+                                                     : Material{.color = Color(1), .color_texture = texture});
     }
     mesh.triangle_parts.resize(mesh.triangles.size(), 0);
+    if (mesh.textures.empty()) return;
     draft_.point_colors.clear();
     draft_.triangle_colors.clear();
   }

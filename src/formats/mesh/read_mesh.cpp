@@ -20,16 +20,16 @@ Draft read_draft(Input& input, const MeshOptions& options, SideFiles side_files)
   if (format == "obj") return read_obj(input, options.with_materials, side_files);
   if (format == "ply") return read_ply(input, options.with_materials, side_files);
   if (format == "stl") return read_stl(input);
-  throw Error(fmt::format("cannot read '{}': a mesh's extension, or else its 'format', is obj, ply or stl",
-                          printable(input.name())));
+  throw Error(fmt::format("'{}' is not an OBJ, PLY or STL file", printable(input.name())));
 }
 
 /// The origin moves only along axes where that gains digits, so that an ordinary mesh keeps its numbers.
 void place_points(Draft& draft, const Input& input) {
   std::vector<std::uint8_t> used(draft.points.size());
+  for (const glm::uvec2& ends : draft.mesh.strokes) used[ends.x] = used[ends.y] = 1;
   for (const glm::uvec3& corners : draft.mesh.triangles)
     used[corners.x] = used[corners.y] = used[corners.z] = 1;
-  glm::dvec3 low = draft.points[draft.mesh.triangles[0].x];
+  glm::dvec3 low = draft.points[std::ranges::find(used, 1) - used.begin()];
   glm::dvec3 high = low;
   for (std::size_t i = 0; i < used.size(); ++i) {
     if (used[i] == 0) continue;
@@ -50,7 +50,8 @@ void place_points(Draft& draft, const Input& input) {
   });
 }
 
-/// Exporters write a zero normal where they have none. The triangles that use one are flat.
+}  // namespace
+
 void normalize_normals(Mesh& mesh) {
   bool all_usable = true;
   for (glm::vec3& normal : mesh.normals) {
@@ -67,10 +68,11 @@ void normalize_normals(Mesh& mesh) {
   }
 }
 
-}  // namespace
-
-bool is_mesh_path(const std::filesystem::path& path) {
-  return is_among(format_extension(path), {".obj", ".ply", ".stl"});
+void finish_normals(Mesh& mesh, const MeshOptions& options) {
+  constexpr double slight_crease = 35;  // the chamfers of a machined part stay sharp
+  if (options.crease_angle || (options.is_preview && mesh.triangle_normals.empty()))
+    smooth_normals(mesh, options.crease_angle.value_or(slight_crease));
+  normalize_normals(mesh);
 }
 
 bool ply_has_faces(const std::filesystem::path& path) {
@@ -84,26 +86,28 @@ bool ply_has_faces(const std::filesystem::path& path) {
   return has("face") || has("tristrips");
 }
 
-Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options,
-               std::vector<std::filesystem::path>& side_files) {
+FileMesh read_mesh(const std::filesystem::path& path, const MeshOptions& options, SideFileReport& report) {
   Input input(path);
-  Draft draft = read_draft(input, options, SideFiles(side_files));
-  Mesh& mesh = draft.mesh;
-  if (mesh.triangles.empty()) input.fail(0, "the file holds no faces");
+  Draft draft = read_draft(input, options, SideFiles(report, options.is_preview));
+  FileMesh& mesh = draft.mesh;
+  if (options.is_preview && mesh.triangles.empty() && mesh.strokes.empty()) {
+    for (std::uint32_t i = 0; i < draft.points.size(); ++i) mesh.strokes.emplace_back(i, i);
+  }
+  if (mesh.triangles.empty() && mesh.strokes.empty()) input.fail(0, "the file holds no faces");
   if (mesh.triangle_normals.empty()) mesh.normals = {};
   if (mesh.triangle_uvs.empty()) mesh.uvs = {};
   place_points(draft, input);
   triangulate_polygons(draft);
-  if (options.crease_angle) smooth_normals(mesh, *options.crease_angle);
-  normalize_normals(mesh);
-  if (options.with_materials) make_parts_of_colors(draft);
+  finish_normals(mesh, options);
+  if (options.with_materials) apply_colors(draft);
   if (mesh.materials.size() == 1) mesh.triangle_parts = BigVector<std::uint32_t>();
   return std::move(mesh);
 }
 
-Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
-  std::vector<std::filesystem::path> side_files;
-  return read_mesh(path, options, side_files);
+FileMesh read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
+  std::vector<std::filesystem::path> files;
+  SideFileReport report{files};
+  return read_mesh(path, options, report);
 }
 
 }  // namespace raytrace

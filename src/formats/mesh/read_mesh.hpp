@@ -17,25 +17,42 @@ constexpr std::size_t max_face_corners = 100'000;
 constexpr double max_mesh_coordinate = 1e30;
 
 struct MeshOptions {
-  std::string format = {};  ///< "obj", "ply" or "stl"; if empty, the extension tells
+  std::string format = {};  ///< an extension without its dot; if empty, the path tells
   /// A scene that gives a mesh its own material has no need of the file's, nor of its side files.
   bool with_materials = true;
   /// Computes normals in place of the file's. Faces that meet at this many degrees or more keep their edge.
   std::optional<double> crease_angle = {};
+  /// For a file that is shown by itself. A side file that cannot be read is then only a warning, and faces
+  /// without normals are smoothed where they nearly agree.
+  bool is_preview = false;
 };
 
-/// Whether the extension is .obj, .ply or .stl, in any letter case, with or without .gz after it.
-bool is_mesh_path(const std::filesystem::path& path);
+/// What a reader learns beside the mesh.
+struct SideFileReport {
+  std::vector<std::filesystem::path>&
+      files;  ///< those that were read, and the places where one was sought in vain
+  std::vector<std::string> warnings = {};
+};
+
+struct FileMesh : Mesh {
+  std::vector<glm::uvec2> strokes;  ///< lines between positions; one whose ends are the same is a point
+};
+
+/// Gives each corner the mean normal of the faces around it that lean less than the angle from its own.
+void smooth_normals(Mesh& mesh, double crease_degrees);
+/// Of unit length. Exporters write a zero normal where they have none, and the triangles that use one are
+/// flat.
+void normalize_normals(Mesh& mesh);
+/// Smooths a mesh as the options ask, and normalises its normals.
+void finish_normals(Mesh& mesh, const MeshOptions& options);
 
 /// Whether the PLY file's header announces faces. One without them holds particles.
 /// Throws Error for a pipe, which this would use up.
 bool ply_has_faces(const std::filesystem::path& path);
 
-/// The mesh has at least one triangle. Throws InputError for a fault inside the file or a side file, and
-/// Error if the file cannot be read. Even then, `side_files` gains the MTL files and textures that were read,
-/// and the places where one was sought in vain.
-Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options,
-               std::vector<std::filesystem::path>& side_files);
-Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
+/// OBJ, PLY or STL. The mesh has at least one triangle or stroke. Throws InputError for a fault inside the
+/// file or a side file, and Error if the file cannot be read. Even then, the report is filled.
+FileMesh read_mesh(const std::filesystem::path& path, const MeshOptions& options, SideFileReport& report);
+FileMesh read_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
 
 }  // namespace raytrace

@@ -14,6 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t longest_name = 1024;
+constexpr std::string_view remedy = "; put it there, or remove its mention";
 
 fs::path as_path(std::string name) {
   if (name.size() > 1 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
@@ -54,31 +55,46 @@ SideFileSearch search_side_file(const fs::path& holder, std::string name) {
 }
 
 void SideFiles::note(const fs::path& path) {
-  if (listed_.insert(path).second) list_.push_back(path);
+  if (listed_.insert(path).second) report_.files.push_back(path);
+}
+
+void SideFiles::warn(const Diagnostic& fault) {
+  constexpr std::size_t most = 20;
+  const std::string place = fault.line > 0 ? fmt::format("{}:{}", fault.file, fault.line) : fault.file;
+  const std::string cause = fault.message.substr(0, fault.message.find(remedy));
+  const std::string warning = printable(fmt::format("{}: {}; drawn without it", place, cause));
+  auto& warnings = report_.warnings;
+  if (warnings.size() < most && std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+}
+
+std::optional<fs::path> SideFiles::look_for(const Reference& reference) {
+  const auto [tried, found] = search_side_file(reference.place.file, reference.name);
+  for (const fs::path& path : tried) note(path);
+  if (found) note(*found);
+  return found;
 }
 
 fs::path SideFiles::find(const Reference& reference) {
   if (reference.name.size() > longest_name) reference.fail("this is too long for the name of a file");
-  const fs::path holder = reference.place.file;
-  const auto [tried, found] = search_side_file(holder, reference.name);
-  for (const fs::path& path : tried) note(path);
-  if (!found) {
-    reference.fail(fmt::format("cannot read '{}': there is no such file; put it there, or remove this line",
-                               (holder.parent_path() / as_path(reference.name)).native()));
-  }
-  note(*found);
-  return *found;
+  if (auto found = look_for(reference)) return std::move(*found);
+  const fs::path folder = fs::path(reference.place.file).parent_path();
+  reference.fail(fmt::format("cannot read '{}': there is no such file{}",
+                             (folder / as_path(reference.name)).native(), remedy));
 }
 
 std::shared_ptr<const Bitmap> SideFiles::image(const Reference& reference) {
-  const fs::path path = find(reference);
-  auto& image = images_[path];
-  try {
-    if (!image) image = std::make_shared<const Bitmap>(read_bitmap(path));
-  } catch (const Error& error) {
-    reference.fail(error.what());
-  }
-  return image;
+  fs::path path;
+  if (!attempt([&] { path = find(reference); })) return nullptr;
+  const auto [known, is_new] = images_.try_emplace(path);
+  const auto read = [&, &image = known->second] {
+    try {
+      image = std::make_shared<const Bitmap>(read_bitmap(path, {.heeds_rotation = false}));
+    } catch (const Error& error) {
+      reference.fail(error.what());
+    }
+  };
+  if (is_new) attempt(read);
+  return known->second;
 }
 
 std::optional<std::string_view> texture_in_comment(std::string_view comment) {
@@ -88,6 +104,7 @@ std::optional<std::string_view> texture_in_comment(std::string_view comment) {
 }
 
 std::int32_t add_texture(Mesh& mesh, std::shared_ptr<const Bitmap> image, glm::vec2 scale, glm::vec2 offset) {
+  if (!image) return no_texture;
   mesh.textures.push_back(
       {.pattern = Texture::Pattern::image, .scale = scale, .offset = offset, .image = std::move(image)});
   return static_cast<std::int32_t>(mesh.textures.size() - 1);

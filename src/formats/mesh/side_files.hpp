@@ -40,18 +40,35 @@ SideFileSearch search_side_file(const std::filesystem::path& holder, std::string
 /// The side files of one mesh.
 class SideFiles {
  public:
-  /// Appends to `list` each file that it finds, and each empty place that it tries.
-  explicit SideFiles(std::vector<std::filesystem::path>& list) : list_(list) {}
+  /// If it `is_lenient`, what is wrong with a side file is a warning in the report.
+  SideFiles(SideFileReport& report, bool is_lenient) : report_(report), is_lenient_(is_lenient) {}
 
+  /// Lists the file in the report, with each empty place that it tries.
+  std::optional<std::filesystem::path> look_for(const Reference& reference);
   /// Fails if it is not there.
   std::filesystem::path find(const Reference& reference);
-  /// Reads each image once.
+  /// Reads each image once. Null after a warning.
   std::shared_ptr<const Bitmap> image(const Reference& reference);
+
+  /// Runs `step`, and returns whether it went well.
+  template <class Step>
+  bool attempt(const Step& step) {
+    try {
+      step();
+      return true;
+    } catch (const InputError& error) {
+      if (!is_lenient_) throw;
+      warn(error.diagnostics().front());
+      return false;
+    }
+  }
 
  private:
   void note(const std::filesystem::path& path);
+  void warn(const Diagnostic& fault);
 
-  std::vector<std::filesystem::path>& list_;
+  SideFileReport& report_;
+  bool is_lenient_;
   std::set<std::filesystem::path> listed_;
   std::map<std::filesystem::path, std::shared_ptr<const Bitmap>> images_;
 };
@@ -59,7 +76,7 @@ class SideFiles {
 /// MeshLab and scanners name images in the comments of a PLY header.
 std::optional<std::string_view> texture_in_comment(std::string_view comment);
 
-/// Returns the index of the texture that it adds.
+/// Returns the index of the texture that it adds, or `no_texture` without an image.
 std::int32_t add_texture(Mesh& mesh, std::shared_ptr<const Bitmap> image, glm::vec2 scale = glm::vec2(1),
                          glm::vec2 offset = glm::vec2(0));
 

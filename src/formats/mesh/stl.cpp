@@ -21,11 +21,38 @@ bool is_binary(Input& input) {
                              [](unsigned char byte) { return byte < '\t'; });
 }
 
-void read_binary(Input& input, BigVector<glm::dvec3>& points) {
+/// A facet's last two bytes may hold five bits each of red, green and blue. Materialise's programs say so in
+/// the title, with a colour for the whole, and the others do it the other way round.
+class FacetColors {
+ public:
+  explicit FacetColors(std::string_view title) {
+    constexpr std::string_view label = "COLOR=";
+    const std::size_t at = title.substr(0, title_bytes - 4).find(label);
+    if (at == std::string_view::npos) return;
+    whole_.emplace();
+    for (int i = 0; i < 3; ++i)
+      (*whole_)[i] = static_cast<unsigned char>(title[at + label.size() + i]) / 255.0F;
+  }
+
+  std::optional<glm::vec3> of(std::uint16_t bits) const {
+    const glm::vec3 low_first = glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0F;
+    const bool is_marked = bits >> 15 != 0;
+    // Programs that copy the title and know nothing of colours leave zeros.
+    if (whole_) return is_marked || bits == 0 ? whole_ : low_first;
+    return is_marked ? std::optional(glm::vec3(low_first.z, low_first.y, low_first.x)) : std::nullopt;
+  }
+
+ private:
+  std::optional<glm::vec3> whole_;
+};
+
+void read_binary(Input& input, Draft& draft) {
+  BigVector<glm::dvec3>& points = draft.points;
   const std::string_view header = input.take(header_bytes);
   if (header.size() < header_bytes) input.fail(0, "the file is cut off inside its header");
   const std::size_t count = load_number<std::uint32_t>(&header[title_bytes], std::endian::little);
   if (count > max_mesh_size) input.fail(0, "the header announces " + past_limit("triangles"));
+  const FacetColors colors(header);
   points.reserve(3 * std::min<std::uint64_t>(count, input.size().value_or(0) / facet_bytes));
 
   for (std::size_t i = 0; i < count; ++i) {
@@ -41,7 +68,13 @@ void read_binary(Input& input, BigVector<glm::dvec3>& points) {
     };
     for (int at = 3; at < 12; at += 3)
       points.emplace_back(coordinate(at), coordinate(at + 1), coordinate(at + 2));
+    if (const auto color =
+            colors.of(load_number<std::uint16_t>(&facet[facet_bytes - 2], std::endian::little))) {
+      draft.triangle_colors.resize(i, unpainted);
+      draft.triangle_colors.push_back(*color);
+    }
   }
+  if (!draft.triangle_colors.empty()) draft.triangle_colors.resize(count, unpainted);
   if (input.peek(facet_bytes).size() == facet_bytes) {
     input.fail(0, fmt::format("the file holds more than the {} triangles that its header announces", count));
   }
@@ -114,7 +147,7 @@ void read_text(Input& input, BigVector<glm::dvec3>& points) {
 Draft read_stl(Input& input) {
   Draft draft;
   if (is_binary(input)) {
-    read_binary(input, draft.points);
+    read_binary(input, draft);
   } else {
     read_text(input, draft.points);
   }

@@ -12,6 +12,8 @@
 
 namespace raytrace {
 
+constexpr std::string_view particle_format_names = "XYZ, PDB, mmCIF, LAMMPS dumps, PLY and tables";
+
 /// Whether the name ends as those of particle files do, with or without `.gz`. `.ply` and `.txt` do not
 /// count, since they may as well hold a mesh or a scene.
 bool is_particle_file(const std::filesystem::path& path);

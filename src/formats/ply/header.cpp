@@ -127,7 +127,7 @@ Header read_header(Input& input) {
     } else if (keyword == "property") {
       if (header.elements.empty()) words.fail(place, "a property before any element");
       header.elements.back().properties.push_back(read_property(words));
-    } else {
+    } else if (keyword != "created") {  // Blender 2.4 leaves "comment" out before its name
       words.fail(place, "expected format, comment, element, property or end_header, found " + quote(place));
     }
   }

@@ -34,6 +34,7 @@ enum class Purpose {
   wavelength,
   collision,
   region,
+  opacity,
   count
 };
 constexpr int purpose_bits = 4;
@@ -85,6 +86,8 @@ class Draws {
   RAYTRACE_INLINE Point2 bounce() { return drawn(bounce_, Purpose::bounce); }
   RAYTRACE_INLINE Float lamp_choice() { return drawn(choice_, Purpose::choice).x; }
   RAYTRACE_INLINE Float roulette() { return drawn(choice_, Purpose::choice).y; }
+  /// Decides which faces stop the rays that look for light.
+  RAYTRACE_INLINE Float shadow_stamina() const { return pair(Purpose::opacity).y; }
   /// For a purpose that is asked once.
   RAYTRACE_INLINE Point2 pair(Purpose purpose) const { return sampler_.pair(purpose, step_); }
 

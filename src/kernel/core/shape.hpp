@@ -32,6 +32,26 @@ struct Uv {
   Vec place;               ///< in a solid pattern, in the model's units
 };
 
+/// What a mesh's vertices carry beside their UVs.
+struct Paint {
+  Vec color = grey(1);
+  Float alpha = 1;
+  Float second_u = 0, second_v = 0;
+};
+
+RAYTRACE_INLINE Paint select(Mask mask, const Paint& yes, const Paint& no) {
+  return {select(mask, yes.color, no.color), select(mask, yes.alpha, no.alpha),
+          select(mask, yes.second_u, no.second_u), select(mask, yes.second_v, no.second_v)};
+}
+
+RAYTRACE_INLINE Vec unpacked_color(Int packed) {
+  constexpr int top = (1 << packed_bits) - 1;
+  const auto part = [&](int place) {
+    return square(to_float((packed >> place * packed_bits) & top) * (1.0F / top));
+  };
+  return {part(0), part(1), part(2)};
+}
+
 constexpr float cells_across = 8;
 
 /// Each lane's own shape, of one kind.

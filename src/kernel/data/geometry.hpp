@@ -49,6 +49,7 @@ struct Geometry {
   const Model* models = nullptr;
   Table<IntegerRow> statements;  ///< the scene's own number for each object, if they differ
   bool has_smooth_shapes = false;
+  bool has_painted_shapes = false;  ///< with vertex colours or second UVs
 };
 
 }  // namespace raytrace::kernel

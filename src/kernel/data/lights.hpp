@@ -81,6 +81,8 @@ struct SkyData {
   SkyMap map;
   /// The caustics of what is brighter than this come from photons.
   float ceiling = __builtin_huge_valf();
+  bool is_studio = false;
+  Vec3<float> heading{};  ///< of a studio's camera, level
   bool has_backdrop = false;
   Vec3<float> backdrop{};
 };

@@ -51,8 +51,18 @@ constexpr int albedo_layer_size = albedo_cosines * albedo_roughnesses;
 /// Indices into the textures; negative for none.
 template <class F>
 struct TextureSlotRow {
-  IntOf<F> color, specular, roughness, normal;
+  IntOf<F> color, specular, roughness, normal, metal, coat, coat_roughness, transparent, bump, glow, opacity;
+  IntOf<F> uses;  ///< of `TextureUse`
   F place_scale;  ///< of solid patterns
+  F normal_strength;
+  F bump_height;  ///< in the world's units
+};
+
+enum TextureUse : std::int32_t { shades = 1, colors_from_vertices = 2, alpha_from_vertices = 4 };
+
+template <class F>
+struct OpacityRow {
+  F opacity, cutoff;
 };
 
 enum MaterialFlag : std::int32_t {
@@ -62,18 +72,21 @@ enum MaterialFlag : std::int32_t {
   /// Light in it scatters so soon that its direction on entering hardly matters. A path that has scattered
   /// there leaves as from a matte surface, where lights can be sampled.
   dense_medium = 8,
+  cut_out = 16,  ///< its opacity may be below 1
 };
 
 enum class Pattern : std::int32_t { checker, grid, noise, marble, image };
 
-/// A texel holds the square roots of red, green and blue in ten bits each, red lowest.
-constexpr int texel_bits = 10;
+enum class Wrap : std::int32_t { repeat, clamp, mirror };
 
 struct TextureData {
   Pattern pattern = Pattern::checker;
-  Vec3<float> first{}, second{};  ///< `first` scales an image
+  Vec3<float> first{}, second{};
   float scale_u = 1, scale_v = 1, offset_u = 0, offset_v = 0;
+  float v_into_u = 0, u_into_v = 0;  ///< of an image that is turned
   float line_width = 0;
+  Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+  bool is_blocky = false, uses_second_uvs = false;
 
   /// The levels of an image one after another, each half the last, rounded down; bottom row first.
   const std::int32_t* texels = nullptr;
@@ -81,6 +94,7 @@ struct TextureData {
   const std::int32_t* level_widths = nullptr;
   const std::int32_t* level_heights = nullptr;
   std::int32_t level_count = 0;
+  std::int32_t floats = 0;  ///< in a texel: 1 for grey, 3, or 0 if it is a packed colour
 };
 
 struct Materials {
@@ -90,6 +104,8 @@ struct Materials {
   Table<IntegerRow> intricate;  ///< 1 for anything but plain matte and plain lamps
   Table<TextureSlotRow> texture_slots;
   const TextureData* textures = nullptr;
+  Table<OpacityRow> opacities;
+  Table<VectorRow> glows;
 
   const float* facet_albedos = nullptr;  ///< only if something is rough
   bool has_rough_glass = false;

@@ -60,11 +60,19 @@ struct CornerUvRow {
   Vec3<F> u, v;
 };
 
+/// Packed colours. The last holds the alphas of the three corners.
+template <class F>
+struct CornerColorRow {
+  IntOf<F> a, b, c, alphas;
+};
+
 template <>
 struct Extras<TriangleRow> {
   Table<CornerRow> normals;  ///< zero for a flat-shaded triangle
   Table<CornerUvRow> uvs;
   Table<CornerRow> places;  ///< where the corners lie in a solid pattern
+  Table<CornerColorRow> colors;
+  Table<CornerUvRow> second_uvs;
 };
 
 /// The solid x² + y² <= a + b z + c z² from z = 0 to `height`, which is 1, or 0 for a disk. A point's x, y

@@ -38,6 +38,9 @@ struct IntegerRow {
   IntOf<F> value;
 };
 
+/// A packed colour holds the square roots of red, green and blue in this many bits each, red lowest.
+constexpr int packed_bits = 10;
+
 /// A plain array.
 template <class T>
 struct List {

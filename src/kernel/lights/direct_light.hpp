@@ -86,7 +86,7 @@ class DirectLight {
       const ShadingPoint& at = *points_[i];
       const Hit& hit = probes_[i].hit;
       Mask blocked = masks_[i] & hit.found();
-      if (any(blocked)) blocked &= ~on_glass(scene_, hit, blocked);
+      if (any(blocked)) blocked &= ~may_pass(scene_, hit, blocked);
       note_sightings(*scene_.learned.lessons, lamp_region_of(at.origin, at.draws), at.lamp_branch, ~blocked,
                      masks_[i]);
     }
@@ -142,8 +142,8 @@ class DirectLight {
     cast_shadow_rays();
     for (int i = 0; i < size; ++i) {
       ShadingPoint& at = *points_[i];
-      const Shadow shadow =
-          shadow_of(scene_, probes_[i], open[i].limit, *at.media, masks_[i], lighting == Lighting::bouncing);
+      const Shadow shadow = shadow_of(scene_, probes_[i], open[i].limit, *at.media, at.draws, masks_[i],
+                                      lighting == Lighting::bouncing);
       at.light += keep(masks_[i], open[i].matte * shadow.filter);
       // A glossy bounce finds the light through glass by its true way.
       if (const Mask glossy = at.glossy() & masks_[i] & ~shadow.bent; any(glossy)) {
@@ -183,9 +183,11 @@ class DirectLight {
       if (has_map(sky))
         radiance = radiance * (1 - light_mis_weight(SkyLight{sky}.inverse_pdf({probes_[i].ray, at.diffuse}),
                                                     rays[i].cosine_pdf));
-      radiance = shares_lamps(scene_.lights)
-                     ? lamp_or_sky(at, probes_[i], rays[i].cosine_pdf, radiance)
-                     : radiance * shadow_of(scene_, probes_[i], endless, *at.media, at.diffuse, false).filter;
+      radiance =
+          shares_lamps(scene_.lights)
+              ? lamp_or_sky(at, probes_[i], rays[i].cosine_pdf, radiance)
+              : radiance *
+                    shadow_of(scene_, probes_[i], endless, *at.media, at.draws, at.diffuse, false).filter;
       if (is_guided) {
         radiance = radiance * rays[i].correction();
         if (scene_.learned.lessons != nullptr)
@@ -199,7 +201,7 @@ class DirectLight {
   RAYTRACE_OUTLINE Vec lamp_or_sky(const ShadingPoint& at, const Probe& probe, Float pdf,
                                    Vec radiance) const {
     const Sight sight =
-        look_through_glass(scene_, probe.ray, probe.hit, endless, *at.media, at.diffuse, false);
+        look_through_glass(scene_, probe.ray, probe.hit, endless, *at.media, at.draws, at.diffuse, false);
     const Mask met = at.diffuse & sight.hit.found();
     if (any(met)) {
       const auto [surface, material] = encounter(scene_, sight.ray, sight.hit, sight.layers_passed, 0, met);
@@ -209,6 +211,7 @@ class DirectLight {
                              at.total_importance, material.glow());
       radiance =
           select(met, keep(lamps, material.glow() * (1 - light_mis_weight(inverse_pdf, pdf))), radiance);
+      if (scene_.materials.glows.size > 0) radiance += glow_at(scene_, sight.ray, sight.hit, surface, 0, met);
     }
     return radiance * sight.filter;
   }

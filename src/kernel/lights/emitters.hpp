@@ -1,7 +1,7 @@
 // Sampling the pieces that lamps are made of.
 #pragma once
 
-#include "kernel/materials/material.hpp"
+#include "kernel/materials/cutouts.hpp"
 #include "light.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
@@ -113,8 +113,14 @@ RAYTRACE_OUTLINE Vec radiance_found(const SceneData& scene, const Ray& ray, Floa
   const Ray last_step{ray.at(max(limit, 0)), ray.direction};
   const Hit hit = hit_of(scene.geometry, last_step, endless, mask);
   if (none(hit.found())) return plain;
-  const MaterialValues material = encounter(scene, last_step, hit, 0, 0, hit.found()).material;
-  return select(hit.found() & material.is_lamp(), material.glow(), plain);
+  const auto [surface, material] = encounter(scene, last_step, hit, 0, 0, hit.found());
+  Float cover = 1;
+  if (scene.materials.opacities.size > 0) {
+    cover = opacity_at(scene, last_step, hit, surface, hit.found());
+    // Only a sphere's near side is sampled, so that stands for the far side too.
+    cover *= select((surface.radius > 0) & surface.entering, 2 - cover, 1);
+  }
+  return select(hit.found() & material.is_lamp(), material.glow() * cover, plain);
 }
 
 /// The inverse pdf of a lamp that the light tree picks. `total_importance` is the sum of power × cosine /

@@ -11,6 +11,7 @@ namespace raytrace::RAYTRACE_ISA {
 struct TexturePatch {
   Uv uv;
   Float blur_u, blur_v, blur_place;
+  Paint paint = {};
 };
 
 /// The share of the interval `width` around `x` that stripes cover, if they fill 0 to `duty` of each unit.
@@ -21,12 +22,12 @@ RAYTRACE_INLINE Float stripe_cover(Float x, Float width, float duty) {
   return clamp((integral(middle + half) - integral(middle - half)) / (2 * half), 0, 1);
 }
 
-RAYTRACE_INLINE Vec texel_color(Int texel) {
-  constexpr int top = (1 << texel_bits) - 1;
-  const auto part = [&](int place) {
-    return square(to_float((texel >> place * texel_bits) & top) * (1.0F / top));
+RAYTRACE_INLINE Vec texel_color(const TextureData& image, Int index) {
+  if (image.floats == 0) return unpacked_color(gather(image.texels, index));
+  const auto part = [&](int which) {
+    return bits_as_float(gather(image.texels + which, index * image.floats));
   };
-  return {part(0), part(1), part(2)};
+  return image.floats == 1 ? grey(part(0)) : Vec{part(0), part(1), part(2)};
 }
 
 /// The two texels on either side of `x`, which is from 0 to 1, along a row of `size` that repeats.
@@ -43,6 +44,13 @@ struct Straddle {
   }
 };
 
+/// Takes any coordinate into the image. Unless that repeats, it stays between the outermost texels.
+RAYTRACE_INLINE Float wrapped(Float x, Wrap wrap, Int size) {
+  if (wrap == Wrap::repeat) return fraction(x);
+  const Float half_texel = 0.5F / to_float(size);
+  return clamp(wrap == Wrap::mirror ? 1 - abs(1 - 2 * fraction(x * 0.5F)) : x, half_texel, 1 - half_texel);
+}
+
 template <class Texel>
 RAYTRACE_INLINE Vec bilinear(const Straddle& x, const Straddle& y, Texel texel) {
   const auto row = [&](Int at) { return mix(texel(x.before, at), texel(x.after, at), x.share); };
@@ -52,8 +60,14 @@ RAYTRACE_INLINE Vec bilinear(const Straddle& x, const Straddle& y, Texel texel) 
 RAYTRACE_INLINE Vec image_level(const TextureData& image, Int level, Float u, Float v) {
   const Int width = gather(image.level_widths, level);
   const Int start = gather(image.level_starts, level);
-  return bilinear({fraction(u), width}, {fraction(v), gather(image.level_heights, level)},
-                  [&](Int x, Int y) { return texel_color(gather(image.texels, start + y * width + x)); });
+  const Int height = gather(image.level_heights, level);
+  Straddle across(wrapped(u, image.wrap_u, width), width);
+  Straddle up(wrapped(v, image.wrap_v, height), height);
+  if (image.is_blocky) {
+    across.share = select(level > 0, across.share, floor(across.share + 0.5F));
+    up.share = select(level > 0, up.share, floor(up.share + 0.5F));
+  }
+  return bilinear(across, up, [&](Int x, Int y) { return texel_color(image, start + y * width + x); });
 }
 
 RAYTRACE_INLINE Vec image_color(const TextureData& image, Float u, Float v, Float blur_u, Float blur_v,
@@ -96,10 +110,15 @@ RAYTRACE_OUTLINE Vec texture_color(const TextureData& texture, const TexturePatc
   if (texture.pattern != Pattern::image) {
     return mix(splat(texture.first), splat(texture.second), pattern_share(texture, patch, mask));
   }
-  return splat(texture.first) * image_color(texture, mul_add(patch.uv.u, texture.scale_u, texture.offset_u),
-                                            mul_add(patch.uv.v, texture.scale_v, texture.offset_v),
-                                            patch.blur_u * abs(texture.scale_u),
-                                            patch.blur_v * abs(texture.scale_v), mask);
+  const bool second = texture.uses_second_uvs;  // which have no gradients, so samples alone average them
+  const Float u = second ? patch.paint.second_u : patch.uv.u;
+  const Float v = second ? patch.paint.second_v : patch.uv.v;
+  const auto blur = [&](float by_u, float by_v) {
+    return second ? 0 : max(patch.blur_u * abs(by_u), patch.blur_v * abs(by_v));
+  };
+  return image_color(texture, mul_add(u, texture.scale_u, mul_add(v, texture.v_into_u, texture.offset_u)),
+                     mul_add(v, texture.scale_v, mul_add(u, texture.u_into_v, texture.offset_v)),
+                     blur(texture.scale_u, texture.v_into_u), blur(texture.u_into_v, texture.scale_v), mask);
 }
 
 /// Each lane's own texture; white where the index is negative.

@@ -14,22 +14,32 @@ struct ClassicLight {
 };
 
 /// The lanes whose ray meets nothing before the lamp.
-RAYTRACE_INLINE Mask reaches(const Geometry& geometry, const ClassicLamp& lamp, const Ray& ray, Float limit,
-                             Mask mask) {
+RAYTRACE_INLINE Mask reaches(const SceneData& scene, const ClassicLamp& lamp, const Ray& ray, Float limit,
+                             const Path& path, Mask mask) {
+  const Geometry& geometry = scene.geometry;
   const auto is_lamp = [&](const Hit& hit) {
     return hit.found() & equal(look_of(geometry, hit, hit.found()).object & object_mask, lamp.object);
   };
-  const Hit some = hit_of<Find::any>(geometry, ray, max(limit - lamp.radius, 0), mask);
+  limit = max(limit - lamp.radius, 0);
+  const Hit some = hit_of<Find::any>(geometry, ray, limit, mask);
   mask &= ~some.found();
-  if (lamp.radius > 0 || lamp.object == 0) return mask;
-  // A ray to the centre of any other shape may meet the lamp itself, before or after some obstacle.
-  const Mask unsure = is_lamp(some);
-  return none(unsure) ? mask : mask | is_lamp(hit_of(geometry, ray, limit, unsure));
+  // A ray to the centre of any shape but a sphere may meet the lamp itself, before or after some obstacle.
+  const bool has_cutouts = scene.materials.opacities.size > 0;
+  const Mask unsure = has_cutouts                           ? some.found()
+                      : lamp.radius > 0 || lamp.object == 0 ? no_lanes()
+                                                            : is_lamp(some);
+  if (none(unsure)) return mask;
+  Hit hit = hit_of(geometry, ray, limit, unsure);
+  if (has_cutouts) {
+    Passage passage{0, path.sampler.pair(Purpose::opacity, path.history.steps()).y};
+    hit = past_cutouts(scene, ray, hit, limit, passage, unsure);
+  }
+  return mask | (unsure & ~hit.found()) | (lamp.object == 0 ? no_lanes() : is_lamp(hit));
 }
 
 RAYTRACE_INLINE ClassicLight light_from_lamps(Tracer& tracer, const Surface& surface,
-                                              const BaseRow<Float>& material, const Vec& direction,
-                                              Mask mask) {
+                                              const BaseRow<Float>& material, const Path& path, Mask mask) {
+  const Vec& direction = path.ray.direction;
   const List<ClassicLamp>& lamps = tracer.scene.lights.classic;
   const Vec origin = surface.in_front() + surface.bulge;
   const Float facing = abs(dot(surface.shading, direction)) * (1 - material.transparent);
@@ -44,7 +54,7 @@ RAYTRACE_INLINE ClassicLight light_from_lamps(Tracer& tracer, const Surface& sur
     if (none(asking)) continue;
     tracer.rays += count(asking);
     const Float limit = lamp.is_sun ? endless : length(offset) * (1 - 1e-4F);
-    const Float k = keep(reaches(tracer.scene.geometry, lamp, {origin, toward}, limit, asking), strength);
+    const Float k = keep(reaches(tracer.scene, lamp, {origin, toward}, limit, path, asking), strength);
     sum.color = mul_add(mix(material.color, splat(lamp.color), 0.4F), k, sum.color);
     sum.intensity += k;
     sum.unshadowed_intensity += keep(asking, strength);
@@ -102,13 +112,14 @@ RAYTRACE_OUTLINE void shade_classic(Tracer& tracer, PathPacket& paths, const Hit
     const Mask glass = solid & material.is_glass();
     const Boundary boundary = any(glass) ? boundary_at(scene, surface, media, glass) : Boundary::absent();
     const Mask lit = solid & ~boundary.buried & (path.history.bounces() < scene.depth);
-    const ClassicLight direct =
-        light_from_lamps(tracer, surface, material.base, path.ray.direction, lit | catchers);
+    const ClassicLight direct = light_from_lamps(tracer, surface, material.base, path, lit | catchers);
 
     if (any(catchers))
       add_catcher(tracer, path, grey(direct.unshadowed_intensity), grey(direct.intensity), catchers);
     color += less_lamp_layer(tracer, path, surface, material.base.color, shown) +
              keep(lit, path.weight * direct.color);
+    if (scene.materials.glows.size > 0)
+      color += path.weight * glow_at(scene, path.ray, hit, surface, 0, hit.found());
     accumulator.add(Channel::intensity, path.slot,
                     path.weight.x * select(shown, material.base.light, direct.intensity), lit | shown);
     branch_classic(tracer, path, hit, surface, material.base, boundary, media, solid);

@@ -39,10 +39,13 @@ struct History {
     return {counts, flags & select(mask, Int(~some), Int(-1))};
   }
 
+  RAYTRACE_INLINE History with_layers_passed(Int layers) const {
+    return {(counts & ~(((1 << layer_bits) - 1) << bounce_bits)) + (layers << bounce_bits), flags};
+  }
+
   /// Past a surface, which counts toward the depth in the `bounced` lanes.
   RAYTRACE_INLINE History after(Mask bounced, Int layers) const {
-    const Int kept = counts & ~(((1 << layer_bits) - 1) << bounce_bits);
-    return {kept + (layers << bounce_bits) + keep(bounced, Int(1)) + (1 << step_shift), flags};
+    return {with_layers_passed(layers).counts + keep(bounced, Int(1)) + (1 << step_shift), flags};
   }
   RAYTRACE_INLINE History after_skipping(const Surface& surface, Mask bent = no_lanes()) const {
     return after(bent, layers_after(surface, layers_passed()));

@@ -20,6 +20,13 @@ RAYTRACE_OUTLINE void catch_shadows(Tracer& tracer, const Path& path, ShadingPoi
   add_catcher(tracer, path, open, at.light, mask);
 }
 
+RAYTRACE_OUTLINE void add_glow(Tracer& tracer, const Path& path, const Hit& hit, const Surface& surface,
+                               Mask mask) {
+  const Float width = beam_width(tracer.scene.camera, path, hit.distance);
+  add_found_light(tracer, path, path.weight * glow_at(tracer.scene, path.ray, hit, surface, width, mask),
+                  mask);
+}
+
 /// Takes the paths through their media, and accumulates the sky that they see.
 template <Walk walk>
 RAYTRACE_INLINE void travel(Tracer& tracer, Span<PathPacket> wave, Probe* probes) {
@@ -76,6 +83,8 @@ RAYTRACE_INLINE Mask arrive(Tracer& tracer, PathPacket& paths, Hit& hit, Shading
   if (any(catchers)) [[unlikely]]
     catch_shadows(tracer, path, at, catchers);
   mask &= ~(lamps | catchers);
+  if (scene.materials.glows.size > 0 && any(mask)) [[unlikely]]
+    add_glow(tracer, path, hit, at.surface, mask);
 
   follow_beam(scene, path, hit, material, mask, at);
   if (scene.tracks_cones && scene.materials.finishes.size > 0) {

@@ -3,6 +3,7 @@
 
 #include "accumulator.hpp"
 #include "kernel/lights/sky.hpp"
+#include "kernel/lights/studio.hpp"
 #include "path.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
@@ -52,7 +53,11 @@ RAYTRACE_INLINE Float beam_width(const CameraData& camera, const Path& path, Flo
 
 /// What a path sees if it leaves the scene.
 RAYTRACE_INLINE Vec background_of(const SkyData& sky, const Path& path) {
-  const Vec radiance = sky_radiance(sky, path.ray.direction);
+  Vec radiance = sky_radiance(sky, path.ray.direction);
+  if (sky.is_studio) {
+    const Mask mirrored = path.history.is(History::reflected) & ~path.history.is(History::sunned);
+    if (any(mirrored)) radiance = select(mirrored, studio_radiance(sky, path.ray.direction), radiance);
+  }
   return sky.has_backdrop ? select(~path.history.is(History::reflected), splat(sky.backdrop), radiance)
                           : radiance;
 }

@@ -96,4 +96,21 @@ RAYTRACE_INLINE Uv uv_of(const ShapeAt<TriangleRow>& shape, const Contact& conta
           blend(shape.get(&Extras<TriangleRow>::places), weights)};
 }
 
+RAYTRACE_INLINE Paint paint_of(const ShapeAt<TriangleRow>& shape, const Vec& point) {
+  const Extras<TriangleRow>& extras = shape.shapes.extras;
+  const Vec weights = corner_weights(shape.get().corners, point);
+  Paint paint;
+  if (extras.colors.size > 0) {
+    const auto [a, b, c, alphas] = shape.get(&Extras<TriangleRow>::colors);
+    paint.color = max(blend({unpacked_color(a), unpacked_color(b), unpacked_color(c)}, weights), grey(0));
+    paint.alpha = dot(unpacked_color(alphas), weights);
+  }
+  if (extras.second_uvs.size > 0) {
+    const CornerUvRow<Float> uvs = shape.get(&Extras<TriangleRow>::second_uvs);
+    paint.second_u = dot(uvs.u, weights);
+    paint.second_v = dot(uvs.v, weights);
+  }
+  return paint;
+}
+
 }  // namespace raytrace::RAYTRACE_ISA

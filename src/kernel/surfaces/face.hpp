@@ -181,4 +181,19 @@ struct UvQuery {
   }
 };
 
+struct PaintQuery {
+  using Result = Paint;
+
+  RAYTRACE_INLINE static Paint blank() { return {}; }
+
+  template <template <class> class Row>
+  RAYTRACE_INLINE static Paint on_shape(const Model& /*model*/, [[maybe_unused]] const ShapeAt<Row>& shape,
+                                        [[maybe_unused]] const Ray& ray, [[maybe_unused]] Float distance) {
+    if constexpr (requires { paint_of(shape, ray.origin); }) return paint_of(shape, ray.at(distance));
+    return {};
+  }
+
+  RAYTRACE_INLINE static Paint out_of(const InstanceAt& /*instance*/, const Paint& paint) { return paint; }
+};
+
 }  // namespace raytrace::RAYTRACE_ISA

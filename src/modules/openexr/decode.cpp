@@ -3,6 +3,7 @@
 #include <ImfHeader.h>
 #include <ImfInputPart.h>
 #include <ImfRgbaFile.h>
+#include <ImfStandardAttributes.h>
 #include <ImfVersion.h>
 #include <ImfXdr.h>
 
@@ -109,9 +110,12 @@ Bitmap read_picture(std::string_view bytes) {
   Imf::MultiPartInputFile file = source.open();
   const ExrLayer layer = main_layer(file);
   if (!file.partComplete(layer.part)) throw Iex::InputExc("Some pixels are missing.");
+  const Imf::Header& header = file.header(layer.part);
+  if (Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE)
+    throw Error("this OpenEXR file is a cube map; convert it with: exrenvmap -l -o IN.exr OUT.exr");
   Bitmap bitmap = layer.has_chroma ? read_luminance_and_chroma(bytes, layer) : read_channels(file, layer);
-  if (!layer.is_grey()) convert_to_rec709(file.header(layer.part), bitmap.floats);
-  return displayed(std::move(bitmap), file.header(layer.part));
+  if (!layer.is_grey()) convert_to_rec709(header, bitmap.floats);
+  return displayed(std::move(bitmap), header);
 }
 
 /// The library puts a sentence with the stream's name before the cause.

@@ -85,12 +85,13 @@ std::string exr(char compression = 0, char bottom_first = 0, int width = 1) {
 
 }  // namespace
 
-TEST_CASE("Every kind of PNG becomes RGB bytes") {
+TEST_CASE("Every kind of PNG becomes RGB") {
   CHECK(bitmap_of(png(1, 8, 2, "\1\2\3")).bytes == Bytes{1, 2, 3});
   CHECK(bitmap_of(png(1, 8, 6, "\1\2\3\4")).bytes == Bytes{1, 2, 3});
   CHECK(bitmap_of(png(2, 1, 0, "\x40")).bytes == Bytes{0, 0, 0, 255, 255, 255});
   CHECK(bitmap_of(png(1, 8, 4, "\7\1")).bytes == Bytes{7, 7, 7});
-  CHECK(bitmap_of(png(1, 16, 2, "\1\1\2\2\xFF\xFF")).bytes == Bytes{1, 2, 255});
+  CHECK(bitmap_of(png(1, 16, 2, "\1\1\2\3\xFF\xFF")).words ==
+        std::vector<std::uint16_t>{0x101, 0x203, 0xFFFF});
   CHECK(bitmap_of(png(1, 8, 3, "\1", png_chunk("PLTE", "\1\2\3\4\5\6"))).bytes == Bytes{4, 5, 6});
 }
 

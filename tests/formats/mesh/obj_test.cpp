@@ -191,7 +191,8 @@ TEST_CASE("Each material that faces use is a part") {
                                 "f 1 2 3\nusemtl unused\nusemtl wood\nf 1/1 2/1 3/1\n"
                                 "usemtl Material #1\nf 1 2 3\nusemtl wood\nf 1 2 3\nusemtl unused\n");
   std::vector<std::filesystem::path> side_files;
-  const Mesh mesh = read_mesh(path, {}, side_files);
+  SideFileReport report{side_files};
+  const Mesh mesh = read_mesh(path, {}, report);
   const auto beside = path.parent_path();
   CHECK(side_files ==
         std::vector{library, beside / "C:/work/Maps/Oak 1.TGA", beside / "work/Maps/Oak 1.TGA", image});
@@ -231,6 +232,6 @@ TEST_CASE("MTL values become materials") {
 TEST_CASE("OBJ vertex colours run to 1 or to 255") {
   for (const char* red : {" 1 0 0\n", " 255 0 0\n"}) {
     const Mesh mesh = mesh_of("a.obj", fmt::format("v 0 0 0{0}v 1 0 0{0}v 0 1 0{0}f 1 2 3\n", red));
-    CHECK(mesh.materials.at(0).color == Color(1, 0, 0));
+    CHECK(mesh.colors.at(0) == glm::vec4(1, 0, 0, 1));
   }
 }

@@ -95,7 +95,7 @@ TEST_CASE("PLY vertices bring normals, UVs and colours") {
   CHECK((mesh.triangle_normals == mesh.triangles && mesh.triangle_uvs == mesh.triangles));
   CHECK(mesh.normals[1] == glm::vec3(0, 0.6, 0.8));
   CHECK(mesh.uvs[1] == glm::vec2(1, 0.5));
-  CHECK(mesh.materials.at(0).color.g == Approx(0.5).margin(0.004));
+  CHECK(mesh.colors.at(1).g == Approx(0.5).margin(0.004));
 }
 
 TEST_CASE("PLY faces bring colours or a texture") {
@@ -108,8 +108,9 @@ TEST_CASE("PLY faces bring colours or a texture") {
   const auto textured =
       square_header("ascii", "property list uchar float texcoord\ncomment TextureFile skin.tga\n");
   std::vector<std::filesystem::path> side_files;
+  SideFileReport report{side_files};
   const Mesh mesh =
-      read_mesh(folder.write("a.ply", textured + square_points + "3 0 1 2 6 0 0 1 0 1 0.5"), {}, side_files);
+      read_mesh(folder.write("a.ply", textured + square_points + "3 0 1 2 6 0 0 1 0 1 0.5"), {}, report);
   CHECK(side_files == std::vector{image});
   CHECK(mesh.materials.at(0).color_texture == 0);
   CHECK(mesh.uvs.at(mesh.triangle_uvs.at(0).z) == glm::vec2(1, 0.5));
@@ -172,9 +173,4 @@ TEST_CASE("PLY and STL files are refused wherever they are cut off, and damage l
       });
     }
   }
-}
-
-TEST_CASE("The extension tells a mesh file") {
-  CHECK(is_mesh_path("scans/Bunny.PLY.gz"));
-  CHECK_FALSE(is_mesh_path("obj.txt"));
 }

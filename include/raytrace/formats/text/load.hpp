@@ -21,6 +21,13 @@ struct Definition {
   std::string value;
 };
 
+/// Changes to the camera that keep the rest of it. With `angles`, the subject is framed anew.
+struct Viewpoint {
+  std::optional<glm::dvec2> angles = {};  ///< as `view_direction` takes them
+  std::optional<glm::dvec3> up = {};      ///< an axis
+  bool orthographic = false;
+};
+
 struct LoadOptions {
   std::vector<Definition> definitions;  ///< of two with one name, the later wins
   int frame = 0;
@@ -30,7 +37,10 @@ struct LoadOptions {
   /// files.
   std::vector<std::filesystem::path> first_of_series = {};
   bool skip_particles = false;  ///< only name their files in the report; for learning what a frame reads
-  std::uint64_t max_steps = 100'000'000;  ///< the most lines that loops and includes may run
+  std::uint64_t max_steps = 100'000'000;     ///< the most lines that loops and includes may run
+  std::vector<std::string> statements = {};  ///< lines that follow the file's, whatever its kind
+  Viewpoint viewpoint = {};
+  std::optional<glm::ivec2> size = {};  ///< of the picture, in place of the scene's
 };
 
 /// What a load met on its way. After a failed load it holds what was met until then.
@@ -43,7 +53,8 @@ struct LoadReport {
   std::optional<std::size_t> frames;       ///< of the shortest trajectory, with `count_frames`
   /// The particle files whose names may change with the frame, in the order of their statements.
   std::vector<std::filesystem::path> particle_series;
-  bool is_animated = false;  ///< it reads `frame` or `time`
+  bool is_animated = false;           ///< it reads `frame` or `time`
+  std::vector<std::string> warnings;  ///< of what a model that is shown by itself is drawn without
 };
 
 /// Whether `set`, `for` and `-D` may give this name to a variable.

@@ -26,10 +26,11 @@ std::filesystem::path folder_of(const Input& input) {
 
 }  // namespace
 
-void Interpreter::run(Input& input) {
+void Interpreter::run(Input& input, bool is_whole_scene) {
   try {
     run_file(input);
-    if (!has_statement_) input.fail(1, "the scene is empty; try the line: sphere center 0 0 0 radius 1");
+    if (is_whole_scene && !has_statement_ && context_.options.statements.empty())
+      input.fail(1, "the scene is empty; try the line: sphere center 0 0 0 radius 1");
   } catch (const Stop&) {  // the reason is among the errors
   } catch (const InputError& error) {
     errors_.insert(errors_.end(), error.diagnostics().begin(), error.diagnostics().end());

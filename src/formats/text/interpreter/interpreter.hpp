@@ -19,7 +19,7 @@ class Interpreter {
   explicit Interpreter(Context& context) : context_(context) {}
 
   /// Throws InputError.
-  void run(Input& input);
+  void run(Input& input, bool is_whole_scene = true);
 
  private:
   struct Loop {

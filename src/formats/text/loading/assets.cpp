@@ -5,12 +5,19 @@
 #include <algorithm>
 
 #include "base/file_stamp.hpp"
+#include "base/letter_case.hpp"
 
 namespace raytrace {
 namespace {
 
 /// How many scenes may pass without a file before it is let go.
 constexpr std::uint64_t idle_scenes = 3;
+
+/// A side file that was missing may turn up in another letter case.
+FileStamp stamp_in_any_case(const std::filesystem::path& path) {
+  const FileStamp stamp = stamp_of(path);
+  return stamp.kind == FileStamp::Kind::missing ? stamp_of(in_any_case({}, path)) : stamp;
+}
 
 }  // namespace
 
@@ -21,7 +28,7 @@ struct Assets::Entry {
   std::vector<std::pair<std::filesystem::path, FileStamp>> files;  ///< itself first
 
   bool is_current() const {
-    const auto unchanged = [](const auto& file) { return stamp_of(file.first) == file.second; };
+    const auto unchanged = [](const auto& file) { return stamp_in_any_case(file.first) == file.second; };
     return value && std::all_of(files.begin(), files.end(), unchanged);
   }
 };
@@ -49,7 +56,7 @@ std::shared_ptr<const void> Assets::get(const Key& key, Paths& files, const Read
       files.insert(files.end(), side_files.begin(), side_files.end());
       throw;
     }
-    for (const auto& file : side_files) entry->files.emplace_back(file, stamp_of(file));
+    for (const auto& file : side_files) entry->files.emplace_back(file, stamp_in_any_case(file));
   }
   for (std::size_t i = 1; i < entry->files.size(); ++i) files.push_back(entry->files[i].first);
   return entry->value;

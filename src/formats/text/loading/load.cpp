@@ -1,17 +1,40 @@
 #include "raytrace/formats/text/load.hpp"
 
-#include "formats/mesh/read_mesh.hpp"
+#include <fmt/core.h>
+
+#include "formats/input/known_formats.hpp"
+#include "formats/model/read_model.hpp"
 #include "formats/particles/particles.hpp"
 #include "formats/text/interpreter/interpreter.hpp"
 #include "formats/text/statements/statements.hpp"
 #include "sheet.hpp"
+#include "staging.hpp"
 
 namespace raytrace {
 namespace {
 
 using language::Context;
 
-/// Runs `fill(context)`, and gives every failure a file.
+void run_script(Input input, Context& context) {
+  input.require_text();
+  language::Interpreter(context).run(input);
+}
+
+void apply_options(Context& context) {
+  const LoadOptions& options = context.options;
+  std::string text;
+  for (const std::string& statement : options.statements) text += statement + '\n';
+  if (!text.empty()) {
+    Input lines = Input::from_text(text, "<-e>");
+    language::Interpreter(context).run(lines, false);
+  }
+  Scene& scene = context.builder.scene;
+  language::apply_viewpoint(options.viewpoint, scene.camera);
+  if (options.size)
+    std::tie(scene.image.width, scene.image.height) = std::pair(options.size->x, options.size->y);
+}
+
+/// Runs `fill(context)`, which returns whether the file is shown by itself, and gives every failure a file.
 template <class Fill>
 Scene load(const std::string& name, const LoadOptions& options, Assets& assets, LoadReport& report,
            const Fill& fill) {
@@ -19,7 +42,10 @@ Scene load(const std::string& name, const LoadOptions& options, Assets& assets, 
   assets.start_scene();
   Context context(options, assets, report);
   try {
-    fill(context);
+    const bool is_exhibit = fill(context);
+    if (is_exhibit) language::begin_exhibit(context);
+    apply_options(context);
+    if (is_exhibit) language::finish_exhibit(context);
   } catch (const InputError&) {
     throw;
   } catch (const Error& error) {
@@ -31,9 +57,23 @@ Scene load(const std::string& name, const LoadOptions& options, Assets& assets, 
   return std::move(context.builder.scene);
 }
 
-void run_script(Input input, Context& context) {
-  input.require_text();
-  language::Interpreter(context).run(input);
+[[noreturn]] void refuse(const KnownFormat& format) {
+  const std::string advice[] = {fmt::format("the model formats are {}", model::format_names),
+                                fmt::format("the particle formats are {}", particle_format_names),
+                                "a scene can use it as a 'texture' or a 'sky'",
+                                "the manual has a page on switching"};
+  throw Error(fmt::format("this is {}, which cannot be drawn; {}", format.name,
+                          advice[static_cast<int>(format.kind)]));
+}
+
+/// A scene may have any name, so only its contents rule that out.
+void run_scene_file(const std::filesystem::path& path, Context& context) {
+  try {
+    run_script(Input(path), context);
+  } catch (const InputError&) {
+    if (const auto format = unreadable_format(path)) refuse(*format);
+    throw;
+  }
 }
 
 /// A mesh or particle file as a whole scene, in the style that `-D style=...` gives. False for any other
@@ -41,7 +81,7 @@ void run_script(Input input, Context& context) {
 bool show_model(const std::filesystem::path& path, Context& context) {
   const bool has_particles =
       is_particle_file(path) || (format_extension(path) == ".ply" && !ply_has_faces(path));
-  if (!has_particles && !is_mesh_path(path)) return false;
+  if (!has_particles && !model::is_model_path(path)) return false;
   const std::string_view keyword = has_particles ? "particles" : "mesh";
   std::string line = std::string(keyword) + ' ';
   if (context.variables.use("style") != nullptr) line += context.variables.evaluate_as_text("style");
@@ -49,7 +89,7 @@ bool show_model(const std::filesystem::path& path, Context& context) {
   style.next_keyword();
   style.is(keyword);
   (has_particles ? language::show_particles : language::show_mesh)(path, style, context);
-  context.builder.scene.backdrop = Color(1);
+
   return true;
 }
 
@@ -58,16 +98,23 @@ bool show_model(const std::filesystem::path& path, Context& context) {
 Scene load_scene(const std::filesystem::path& path, const LoadOptions& options, Assets& assets,
                  LoadReport& report) {
   return load(path, options, assets, report, [&](Context& context) {
-    if (path == "-") return run_script(Input::standard_input(), context);
+    if (path == "-") {
+      run_script(Input::standard_input(), context);
+      return false;
+    }
     context.note_file(path);
-    if (language::is_scene_sheet(path) || !show_model(path, context)) run_script(Input(path), context);
+    if (!language::is_scene_sheet(path) && show_model(path, context)) return true;
+    run_scene_file(path, context);
+    return false;
   });
 }
 
 Scene load_scene_text(std::string_view text, const std::string& name, const LoadOptions& options,
                       Assets& assets, LoadReport& report) {
-  return load(name, options, assets, report,
-              [&](Context& context) { run_script(Input::from_text(text, name), context); });
+  return load(name, options, assets, report, [&](Context& context) {
+    run_script(Input::from_text(text, name), context);
+    return false;
+  });
 }
 
 }  // namespace raytrace

@@ -9,6 +9,7 @@
 #include "builder.hpp"
 #include "formats/text/values/variables.hpp"
 #include "raytrace/formats/text/load.hpp"
+#include "scene/extent.hpp"
 
 namespace raytrace::language {
 
@@ -25,6 +26,9 @@ class Context {
   std::filesystem::path folder;  ///< of the file that is being read
   /// Where the textures of each mesh start in `Scene::textures`.
   std::map<std::shared_ptr<const Mesh>, std::int32_t> mesh_textures;
+
+  /// Of a model that is shown by itself, through all of its animation.
+  std::optional<Bounds> exhibit;
 
   /// Whether the value that was just read may be another in another frame.
   bool may_vary(const Statement& s) const { return variables.has_read_clock() && s.value_is_computed(); }

@@ -1,8 +1,9 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "fit.hpp"
 #include "formats/round_shapes.hpp"
-#include "statements.hpp"
+#include "scene/measure.hpp"
 
 namespace raytrace::language {
 namespace {
@@ -180,8 +181,15 @@ void read_instance(Statement& s, Context& context) {
   Instance instance;
   instance.group = builder.read_group_name(s);
   ShapeValues values(builder);
-  while (s.next_name()) values.read(s);
-  instance.placement = values.transform(s).placement;
+  FitValues fit;
+  while (s.next_name()) {
+    fit.read(s);
+    values.read(s);
+  }
+  const Scene& scene = builder.scene;
+  instance.placement = fit.placement(values, s, scene.camera, [&](const Placement& placement) {
+    return Measurer(scene).of(scene.groups[instance.group], placement);
+  });
   if (values.material.has_name() || values.material.has_single_values()) {
     instance.material = builder.library.use(values.material.resolve());
   }

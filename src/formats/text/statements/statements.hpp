@@ -70,6 +70,9 @@ struct ShapeValues {
     return *whole_;
   }
 
+  Placement own_placement(const Statement& s) const { return own_.within({}, s).placement; }
+  const Transform& outer() const { return outer_; }
+
   MaterialValues material;
 
  private:

@@ -81,6 +81,16 @@ Material MaterialValues::resolve(const Material& unnamed) const {
   if (values_.color_texture != no_texture) material.color = Color(1);
   if (values_.specular_texture != no_texture) material.specular = 1;
   if (values_.roughness_texture != no_texture) material.roughness = 1;
+  if (values_.metal_texture != no_texture) material.metal = 1;
+  if (values_.coat_texture != no_texture) material.coat = 1;
+  if (values_.coat_roughness_texture != no_texture) material.coat_roughness = 1;
+  if (values_.transparent_texture != no_texture) material.transparent = 1;
+  if (values_.glow_texture != no_texture) material.glow = Color(1);
+  if (values_.color_texture != no_texture) {
+    const auto& image = library_.texture(values_.color_texture).image;
+    if (image && !image->alpha.empty()) material.opacity_texture = values_.color_texture;
+  }
+  if (has_color() || values_.color_texture != no_texture) material.vertex_colors = false;
   for_each_value([&](std::uint64_t bit, std::string_view /*name*/, auto member, const auto& /*kind*/) {
     if ((given_ & bit) != 0) material.*member = values_.*member;
   });

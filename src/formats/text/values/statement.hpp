@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <glm/vec3.hpp>
 #include <optional>
@@ -145,10 +146,9 @@ class Statement {
     return {first, at_};
   }
   bool match() {
-    const std::uint64_t bit = std::uint64_t{1} << (offered_count_ - 1);
     if (name_.data() != keyword_.data()) {
-      if ((seen_ & bit) != 0) fail_repeated();
-      seen_ |= bit;
+      if (seen_[offered_count_ - 1]) fail_repeated();
+      seen_[offered_count_ - 1] = true;
     }
     return matched_ = true;
   }
@@ -176,9 +176,10 @@ class Statement {
   std::string_view name_;
   const char* wanted_ = nullptr;
   bool matched_ = true;
-  std::uint64_t seen_ = 0;  ///< a bit for each place among the offered names
+  static constexpr std::size_t most_names = 96;
+  std::bitset<most_names> seen_;  ///< a bit for each place among the offered names
   std::size_t offered_count_ = 0;
-  std::array<const char*, 64> offered_;
+  std::array<const char*, most_names> offered_;
 };
 
 }  // namespace raytrace::language

@@ -1,0 +1,2 @@
+raytrace_part(model)
+target_link_libraries(raytrace_model PUBLIC raytrace_mesh PRIVATE raytrace_bitmap raytrace_input)
