@@ -4,8 +4,8 @@ cmake_minimum_required(VERSION 3.22)
 # A folder, and then the others that it may use. Each is a regular expression, and "." is the top.
 set(tables "base lanes scene kernel/data compile/tables")
 set(reader "base scene formats formats/input")
-set(particles "${reader} formats/(expression|ply) formats/particles")
-set(text "${reader} formats/(expression|bitmap|mesh|model|particles)(/.*)? formats/text formats/text")
+set(particles "${reader} formats/(expression|ply|shapes) formats/particles")
+set(text "${reader} formats/(expression|bitmap|mesh|model|particles|shapes)(/.*)? formats/text formats/text")
 set(program "base scene formats/(input|particles|text) image render")
 set(table
   "base"
@@ -22,6 +22,7 @@ set(table
   "formats/ply         base formats/input"
   "formats/bitmap      base formats/input"
   "formats/mesh        ${reader} formats/(ply|bitmap)"
+  "formats/shapes      ${reader} formats/mesh"
   "formats/model       ${reader} formats/(mesh|bitmap)"
   "formats/particles/frame    ${reader} formats/expression"
   "formats/particles/lines    ${particles}/frame"
@@ -38,6 +39,7 @@ set(table
   "modules"
   "modules/assimp      base formats/model"
   "modules/codecs      base formats/bitmap"
+  "modules/freetype    base"
   "modules/gltf        base formats/(input|model)"
   "modules/threemf     base formats formats/(input|model)"
   "modules/muparser    base formats/(input|expression)"

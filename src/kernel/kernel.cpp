@@ -35,8 +35,8 @@ RAYTRACE_OUTLINE void pass_cutouts(const SceneData& scene, Span<PathPacket> wave
     Path& path = wave[packet].path;
     Passage passage{path.history.layers_passed(),
                     path.sampler.pair(Purpose::opacity, path.history.steps()).x};
-    probes[packet].hit =
-        past_cutouts(scene, path.ray, probes[packet].hit, endless, passage, wave[packet].active);
+    probes[packet].hit = past_cutouts(scene, path.ray, probes[packet].hit, endless, wave[packet].media,
+                                      passage, wave[packet].active);
     path.history = path.history.with_layers_passed(passage.layers_passed);
   }
 }

@@ -5,6 +5,7 @@
 #include "control.hpp"
 #include "kernel/dispatch.hpp"
 #include "ledger.hpp"
+#include "overlay.hpp"
 #include "pilot.hpp"
 #include "raytrace/scene/defaults.hpp"
 #include "render/photons/caustics.hpp"
@@ -16,14 +17,13 @@ double seconds_between(Clock::time_point first, Clock::time_point last) {
   return std::chrono::duration<double>(last - first).count();
 }
 
-CompiledScene compile_with_defaults(Scene scene, const kernel::Kernel& kernel, TableCache* cache) {
+Scene with_defaults(Scene scene) {
   apply_defaults(scene);
-
-  return compile(std::move(scene), kernel, cache);
+  return scene;
 }
 
 Film film_for(const ImageSettings& image, const RenderOptions& options, const CompiledScene& scene,
-              const SamplingPlan& plan) {
+              const SamplingPlan& plan, const Overlay& overlay) {
   ChannelSet channels;
   const auto add_if = [&](bool wanted, Channel first, Channel last) {
     for (int i = static_cast<int>(first); i <= static_cast<int>(last); ++i) channels[i] = wanted;
@@ -41,7 +41,9 @@ Film film_for(const ImageSettings& image, const RenderOptions& options, const Co
     add_if(plan.is_measured(), Channel::indirect_share, Channel::signal_noise);
     add_if(plan.is_measured() || options.guides, Channel::guide_albedo, Channel::guide_normal);
   }
+  add_if(!overlay.is_empty(), Channel::overlay, Channel::overlay);
   Film film(image.width, image.height, channels);
+  overlay.paint(film);
   film.background_is_backdrop = has_backdrop;
   film.exposure = options.exposure;
   return film;
@@ -73,10 +75,11 @@ struct Render::State {
       : options(given),
         image(description.image),
         kernel(kernel::named(options.instruction_set)),
-        scene(compile_with_defaults(std::move(description), kernel, cache)),
+        overlay(description),
+        scene(compile(std::move(description), kernel, cache)),
         plan(image, options),
         caustics(kernel, scene, image, options),
-        film(film_for(image, options, scene, plan)),
+        film(film_for(image, options, scene, plan, overlay)),
         tiles(tiles_of(image.width, image.height)),
         tile_states(tiles.size()),
         stand_ins(tiles.size(), unset),
@@ -155,6 +158,7 @@ struct Render::State {
   RenderOptions options;
   ImageSettings image;
   const kernel::Kernel& kernel;
+  Overlay overlay;
   CompiledScene scene;
   SamplingPlan plan;
   Caustics caustics;
@@ -172,7 +176,7 @@ struct Render::State {
 };
 
 Render::Render(Scene scene, const RenderOptions& options)
-    : state_(std::make_unique<State>(std::move(scene), options,
+    : state_(std::make_unique<State>(with_defaults(std::move(scene)), options,
                                      options.cache != nullptr ? options.cache->tables_.get() : nullptr)) {}
 Render::~Render() = default;
 Render::Render(Render&&) noexcept = default;

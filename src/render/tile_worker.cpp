@@ -70,7 +70,7 @@ void spread(Film& film, const Rectangle& tile, int block) {
 }  // namespace
 
 void clear_tile(Film& film, const Rectangle& tile, Channel first) {
-  for (int channel = static_cast<int>(first); channel < channel_count; ++channel) {
+  for (int channel = static_cast<int>(first); channel < static_cast<int>(Channel::overlay); ++channel) {
     const std::span<float> plane = film.plane(static_cast<Channel>(channel));
     for (int y = tile.y; y < tile.y + tile.height && !plane.empty(); ++y)
       std::fill_n(&plane[static_cast<std::size_t>(y) * film.width() + tile.x], tile.width, 0.0F);

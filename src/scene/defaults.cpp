@@ -53,6 +53,12 @@ bool has_light(const Scene& scene) {
 void apply_defaults(Scene& scene) {
   scene.camera = frame_subject(scene);
   if (!has_light(scene)) add_studio_light(scene);
+  const ViewAxes view(*scene.camera.at - *scene.camera.from, scene.camera.up);
+  for (PlacedMesh& placed : scene.world.meshes) {
+    if (!placed.faces_camera) continue;
+    const glm::dvec3 size = axis_lengths(placed.placement);
+    placed.placement = {view.right * size.x, view.up * size.y, -view.forward * size.z, placed.placement[3]};
+  }
 }
 
 }  // namespace raytrace

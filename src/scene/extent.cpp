@@ -4,6 +4,8 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
 
+#include "solid.hpp"
+
 namespace raytrace {
 
 double even_scale(const Placement& placement) {
@@ -73,6 +75,9 @@ void Extents::measure(const Group& group) {
       part.is_glossy |= extent->is_glossy;
       if (extent->cloudy) part.cloudy = extent->cloudy;
     }
+    if (inner.solid.empty()) continue;
+    const Bounds whole = SolidBounds(inner).finite();
+    for (GroupPart& part : parts) part.bounds = part.bounds.within(whole);
   }
 }
 
@@ -91,6 +96,12 @@ std::optional<Extent> Extents::at(const Group& group, std::size_t index) const {
     const PlacedMesh& placed = group.meshes[index];
     const KnownMesh& known = meshes_.at(placed.mesh.get());
     if (known.bounds.empty()) return std::nullopt;
+    if (placed.faces_camera) {
+      const Extent own = Extent::of(known.bounds, placement_of(placed));
+      return dressed({placed.placement[3], glm::dmat3(0),
+                      glm::distance(own.center, placed.placement[3]) + own.outer_radius()},
+                     placed.looks);
+    }
     Extent extent = dressed(Extent::of(known.bounds, placement_of(placed)), placed.looks);
     extent.mesh = known.first == &placed ? &placed : nullptr;
     return extent;

@@ -40,7 +40,14 @@ struct Bounds {
   glm::dvec3 low{std::numeric_limits<double>::infinity()};
   glm::dvec3 high{-std::numeric_limits<double>::infinity()};
 
+  static Bounds endless() { return {Bounds().high, Bounds().low}; }
+
   bool empty() const { return low.x > high.x; }
+  /// What the two have in common.
+  Bounds within(const Bounds& other) const {
+    const Bounds common{glm::max(low, other.low), glm::min(high, other.high)};
+    return glm::any(glm::greaterThan(common.low, common.high)) ? Bounds() : common;
+  }
   glm::dvec3 center() const { return (low + high) / 2.0; }
   glm::dvec3 half() const { return (high - low) / 2.0; }
   void add(const glm::dvec3& point) { add({point, point}); }

@@ -21,7 +21,8 @@ double size_of(const Bounds& bounds) { return glm::length(bounds.half()); }
 bool is_ground(const Extent& extent, const Bounds& rest, const glm::dvec3& up) {
   const glm::dvec3 sides = {glm::length(extent.half_axes[0]), glm::length(extent.half_axes[1]),
                             glm::length(extent.half_axes[2])};
-  const bool flat = std::min({sides.x, sides.y, sides.z}) < 0.1 * std::max({sides.x, sides.y, sides.z});
+  const auto [least, most] = std::minmax({sides.x, sides.y, sides.z});
+  const bool flat = least < 0.1 * most && sides.x + sides.y + sides.z - most > 3 * least;  // and no rod
   const bool below = glm::dot(extent.center - rest.center(), up) + extent.reach(up) <= 0;
   const double least_ratio = flat ? (below ? 2 : 6) : (below ? 8 : 40);
   return size_of(extent.bounds()) > least_ratio * size_of(rest);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "solid.hpp"
+
 namespace raytrace {
 
 Bounds tight_bounds(const Shape& shape, const Placement& placement) {
@@ -50,7 +52,8 @@ Bounds Measurer::of(const Group& group, const Placement& placement) {
       bounds.add(of(*placed.mesh, compose(where, placed.placement)));
     for (const Instance& instance : group.instances)
       bounds.add(of(scene_.groups[instance.group], compose(where, instance.placement)));
-    return bounds;
+    return group.solid.empty() ? bounds
+                               : bounds.within(Extent::of(SolidBounds(group).finite(), where).bounds());
   });
 }
 

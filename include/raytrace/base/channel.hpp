@@ -38,6 +38,7 @@ enum class Channel : std::uint8_t {
   signal_noise,    ///< The variances of what the filter smooths. Only in adaptive renders.
   guide_albedo,    ///< Of the first rough surface, beyond any mirrors and glass.
   guide_normal,
+  overlay,  ///< Packed too: the scene's marks as bytes of sRGB and alpha, red lowest. No sample changes it.
 };
 
 /// A layer's channels follow each other: red, green, blue, cover.
@@ -45,6 +46,6 @@ constexpr Channel after(Channel channel, int steps) {
   return static_cast<Channel>(static_cast<int>(channel) + steps);
 }
 
-constexpr int channel_count = static_cast<int>(Channel::guide_normal) + 1;
+constexpr int channel_count = static_cast<int>(Channel::overlay) + 1;
 
 }  // namespace raytrace

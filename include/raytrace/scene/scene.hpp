@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <memory>
 #include <optional>
@@ -74,6 +75,24 @@ struct PointLamp {
   double blend = 0;                ///< the outer share of the beam's angle over which it fades
 };
 
+/// A flat shape that is drawn over the picture. Lengths are in heights of the picture, and y runs upward.
+struct Mark {
+  /// How the outlines follow `arm`, as the camera sees that.
+  enum class Grip : std::uint8_t {
+    shifted,    ///< to its tip
+    stretched,  ///< a step in x goes all along it, and one in y across
+    measured,   ///< a step in x is as long as the arm would look, in scene units, where the camera is aimed
+  };
+
+  std::vector<std::vector<glm::dvec2>> outlines;  ///< holes run the other way round
+  std::optional<Color> color = {};       ///< or else black or white, to stand out, with a rim of the other
+  glm::dvec2 anchor{0};                  ///< from 0 to 1 across the picture
+  std::optional<glm::dvec3> point = {};  ///< of the scene, in place of `anchor`
+  glm::dvec2 offset{0};
+  glm::dvec3 arm{0};
+  Grip grip = Grip::shifted;
+};
+
 struct Scene {
   ImageSettings image;
   Camera camera;
@@ -90,6 +109,8 @@ struct Scene {
   std::vector<Plane> planes;
   std::vector<Group> groups;       ///< drawn only through instances
   std::uint32_t object_count = 0;  ///< the highest `Look::object`
+
+  std::vector<Mark> marks;  ///< later ones lie on top
 };
 
 }  // namespace raytrace

@@ -84,7 +84,8 @@ struct Shape {
 struct PlacedMesh {
   std::shared_ptr<const Mesh> mesh;
   Placement placement{1};
-  std::vector<Look> looks;  ///< one for each of the mesh's parts
+  std::vector<Look> looks;    ///< one for each of the mesh's parts
+  bool faces_camera = false;  ///< in the world only: `apply_defaults` turns its z axis toward the viewer
 };
 
 struct Instance {
@@ -94,12 +95,28 @@ struct Instance {
   std::optional<std::uint32_t> material;  ///< replaces every material in the group
 };
 
+/// One step in combining a group's shapes. The steps work on a stack, and leave one solid there.
+struct SolidStep {
+  enum class Kind : std::uint8_t { sphere, shape, mesh, unite, intersect, subtract };
+
+  Kind kind;
+  /// Which of the group's spheres, shapes or meshes it pushes, or how many solids it takes off and combines.
+  /// `subtract` takes the later ones from the first.
+  std::uint32_t number;
+
+  bool is_leaf() const { return kind < Kind::unite; }
+};
+
 /// Bounded shapes in one space.
 struct Group {
   BigVector<Sphere> spheres;
   std::vector<Shape> shapes;
   std::vector<PlacedMesh> meshes;
   std::vector<Instance> instances;
+  /// If not empty, only the faces of this solid are drawn. The group is then not the world and has no
+  /// instances. Its meshes are closed, and a quad is the only flat shape: it stands for all that lies behind
+  /// it.
+  std::vector<SolidStep> solid;
 };
 
 /// Calls `visit(look)` for each of a group's own shapes and parts of meshes.

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 /// In "T0.5", "run.100" and LAMMPS's "dump.melt", what follows the dot tells one file from the next.
 bool ends_in_format(const fs::path& path) {
   const std::string extension = path.extension();
-  if (extension.find_first_of("0123456789") == 1) return false;
+  if (extension.find_first_of("0123456789") == 1) return has_extension(path, ".3mf");
   return !is_particle_file(path) || is_particle_file("any" + extension);
 }
 

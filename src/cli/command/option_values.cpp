@@ -64,7 +64,11 @@ glm::dvec2 read_view(std::string_view text) {
   }
   constexpr std::string_view sides[] = {"front", "right", "back", "left", "top", "bottom"};
   const glm::dvec2 angles[] = {{0, 0}, {90, 0}, {180, 0}, {-90, 0}, {0, 90}, {0, -90}};
-  return angles[read_choice(text, sides)];
+  try {
+    return angles[read_choice(text, sides)];
+  } catch (const Error& error) {
+    throw Error(std::string(error.what()) + "; or give AZIMUTH,ELEVATION in degrees");
+  }
 }
 
 glm::dvec3 read_axis(std::string_view text) {

@@ -49,6 +49,7 @@ Contents contents_of(const Scene& scene, const LoadReport& report) {
                             {"mesh", "meshes"},
                             {"triangle", "triangles"},
                             {"instance", "instances"},
+                            {"solid", "solids"},
                             {"texture", "textures", scene.textures.size()},
                             {"lamp", "lamps", count_lamps(scene)},
                             {"sun", "suns", scene.suns.size()},
@@ -62,7 +63,10 @@ Contents contents_of(const Scene& scene, const LoadReport& report) {
     add("sphere", group.spheres.size());
     add("mesh", group.meshes.size());
     add("triangle", mesh_triangles(group));
-    add("instance", group.instances.size());
+    const auto solids = std::ranges::count_if(
+        group.instances, [&](const Instance& copy) { return !scene.groups[copy.group].solid.empty(); });
+    add("solid", solids);
+    add("instance", group.instances.size() - solids);
     for (const Shape& shape : group.shapes) {
       const Shape::Traits traits = Shape::traits_of(shape.form);
       add(shape.form == Shape::Form::cone && shape.top_radius == 1 ? "cylinder" : traits.name, 1,

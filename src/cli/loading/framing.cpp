@@ -51,7 +51,7 @@ void Framing::apply_to(Camera& camera) const {
   camera.direction.reset();
 }
 
-Journey::Journey(Scene& first, bool camera_turns) : first_(first, true), camera_turns_(camera_turns) {
+Journey::Journey(Scene& first) : first_(first, true) {
   marks_.image = first.image;
   marks_.camera = first.camera;
   marks_.materials.emplace_back();
@@ -70,10 +70,10 @@ void Journey::add(const Scene& later) {
   Camera camera = later.camera;
   first_.apply_to(camera);
   const double aspect = static_cast<double>(later.image.width) / later.image.height;
-  // The subject touches its box about at the middles of the sides.
-  for (int side = 0; side < 6; ++side) {
-    glm::dvec3 point = (low + high) / 2.0;
-    point[side / 2] = (*box)[side % 2][side / 2];
+  // A subject does not reach the corners of its box.
+  for (int corner = 0; corner < 8; ++corner) {
+    const glm::dvec3 point =
+        glm::mix(low, high, 0.1 + 0.8 * glm::dvec3(glm::bvec3(corner & 1, corner & 2, corner & 4)));
     const glm::dvec3 seen = seen_from(camera, point);
     leaves_ |= seen.z <= 0 || std::abs(seen.y) > 0.5 || std::abs(seen.x) > aspect / 2;
   }

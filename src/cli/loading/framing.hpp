@@ -26,7 +26,7 @@ class Framing {
 /// Where the subject is in some frames of a film.
 class Journey {
  public:
-  Journey(Scene& first, bool camera_turns);
+  explicit Journey(Scene& first);
 
   void add(const Scene& later);
   /// That of the first frame, unless the subject leaves its picture. Then one that holds it throughout.
@@ -35,7 +35,7 @@ class Journey {
  private:
   Framing first_;
   Scene marks_;  ///< of the corners of its boxes
-  bool camera_turns_;
+  bool camera_turns_ = false;
   bool leaves_ = false;
 };
 

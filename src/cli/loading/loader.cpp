@@ -82,6 +82,7 @@ std::string_view Loader::held_text(std::size_t scene) const {
 }
 
 void Loader::read_into(Loaded& loaded, std::size_t scene, LoadOptions settings) {
+  if (options_.turntable) settings.time = settings.frame = 0;  // only the camera moves
   settings.statements = options_.statements;
   settings.viewpoint = options_.viewpoint;
   if (options_.size) settings.size = {options_.size->width, options_.size->height};
@@ -128,13 +129,13 @@ bool Loader::list_files(const Job& job) {
 Framing Loader::framing_for(std::size_t scene, Loaded& first) {
   const bool may_turn = first.report.is_animated || options_.turntable;
   // A trajectory keeps to its cell, and is slow to look through.
-  if (!options_.frames || !first.report.is_animated || first.report.particles ||
+  if (!options_.frames || options_.turntable || !first.report.is_animated || first.report.particles ||
       !needs_framing(first.scene.camera))
     return {first.scene, may_turn};
   constexpr std::size_t most_looks = 16;
   const std::size_t last = options_.frames->count() - 1;
   const std::size_t looks = std::min(last, most_looks);
-  Journey journey(first.scene, options_.turntable.has_value());
+  Journey journey(first.scene);
   for (std::size_t look = 1; look <= looks; ++look) {
     const std::size_t step = last * look / looks;
     try {

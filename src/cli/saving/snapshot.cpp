@@ -24,7 +24,8 @@ constexpr Magic magic{'r', 'a', 'y', 't', 'r', 'a', 'c', 'e', 'f', 'i', 'l', 'm'
 /// versions: tests/cli/stored holds files of each.
 constexpr std::uint32_t format_version = 2;
 /// Version 1 lacks the packed ones, and kept the other two only if it had a `--noise` to reach.
-constexpr ChannelSet statistics = ~0ULL << static_cast<int>(Channel::samples);
+constexpr ChannelSet statistics =
+    (1ULL << static_cast<int>(Channel::overlay)) - (1ULL << static_cast<int>(Channel::samples));
 constexpr std::size_t piece_bytes = std::size_t{1} << 18;
 
 struct Header {

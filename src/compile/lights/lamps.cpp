@@ -152,6 +152,13 @@ class LampList {
   std::vector<float> areas_;
 };
 
+/// Whether an instance in it turns its copy into a lamp.
+bool makes_lamps(const Group& group, const Scene& scene) {
+  return std::ranges::any_of(group.instances, [&](const Instance& instance) {
+    return instance.material && scene.materials[*instance.material].is_lamp();
+  });
+}
+
 }  // namespace
 
 Lamps compile_lamps(const Scene& scene, const World& world, const TableStore& store, kernel::Lights& lights) {
@@ -164,6 +171,16 @@ Lamps compile_lamps(const Scene& scene, const World& world, const TableStore& st
     return material.is_lamp() &&
            (material.color_texture != no_texture || material.vertex_colors || material.is_cut_out());
   });
+  const auto glows = [&](const kernel::LookRow<float>& part) {
+    return scene.materials[part.material].is_lamp();
+  };
+  const bool instances_glow =
+      std::ranges::any_of(scene.groups, [&](const Group& group) { return makes_lamps(group, scene); }) ||
+      makes_lamps(scene.world, scene);
+  lights.trimmed = std::ranges::any_of(world.models, [&](const Model& model) {
+    return model.solid.nodes != nullptr && (instances_glow || std::ranges::any_of(model.parts, glows));
+  });
+  lights.textured |= lights.trimmed;
   lights.need_finding |= std::ranges::any_of(scene.materials, &Material::glows);
   return list.finish(store);
 }

@@ -4,6 +4,8 @@
 
 #include "kernel/data/geometry.hpp"
 #include "meshes.hpp"
+#include "scene/solid.hpp"
+#include "solids.hpp"
 
 namespace raytrace {
 namespace {
@@ -80,7 +82,7 @@ class Assembler {
     Contents contents{.space = {}, .spheres = group.spheres, .shapes = group.shapes};
     for (const Shape& shape : group.shapes) contents.textured |= meshes_.may_be_textured(shape.look);
     for (const PlacedMesh& placed : group.meshes) {
-      if (meshes_.deserves_model(placed) || placed.mesh->triangles.empty()) continue;
+      if ((group.solid.empty() && meshes_.deserves_model(placed)) || placed.mesh->triangles.empty()) continue;
       contents.meshes.push_back(meshes_.contents_of(placed));
       for (const Look& look : placed.looks) contents.textured |= meshes_.may_be_textured(look);
     }
@@ -94,8 +96,18 @@ class Assembler {
     return {&model, model.contents.space.undoing()};
   }
 
+  Copy copy_of_solid(const Group& group) {
+    Contents contents = loose_shapes(group);
+    const Bounds bounds = SolidBounds(group).finite();
+    contents.space = Space::around(bounds.center(), glm::length(bounds.half()));
+    const Model& model = world_.models.emplace_back(solid_model(group, std::move(contents), store_));
+    return {&model, model.contents.space.undoing()};
+  }
+
   Definition& definition(std::uint32_t index) {
     if (definitions_[index]) return *definitions_[index];
+    if (const Group& group = scene_.groups[index]; !group.solid.empty())
+      return definitions_[index].emplace(Definition{{copy_of_solid(group)}, 1});
     std::vector<Copy> copies;
     if (Contents contents = loose_shapes(scene_.groups[index]); thing_count(contents) > 0) {
       contents.space = landmarks_of(contents).own_space();

@@ -43,7 +43,7 @@ class Linker {
   }
 
   Linked linked(const Model& model) {
-    Linked result{{model.shapes, {}, static_cast<float>(1 / model.contents.space.scale), {}}, 0};
+    Linked result{{model.shapes, {}, static_cast<float>(1 / model.contents.space.scale), {}, model.solid}, 0};
     model.shapes.for_each([&](const auto& shapes, int /*kind*/) {
       if constexpr (requires { shapes.extras.normals; }) smooth_ |= shapes.extras.normals.size > 0;
       if constexpr (requires { shapes.extras.colors; })

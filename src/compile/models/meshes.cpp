@@ -86,7 +86,7 @@ Copy MeshModels::copy_of(const PlacedMesh& placed, const Space* view) {
 }
 
 const Model& MeshModels::model_for(const MeshContents& contents, Known& known) {
-  const auto [is_sheet, inside_out] = contents.enclosure;
+  const auto [is_sheet, inside_out, is_closed] = contents.enclosure;
   std::vector<std::uint32_t> key{is_sheet, inside_out};
   for (const Look& look : contents.looks) key.insert(key.end(), {look.material, look.object});
   Model*& model = known.models[key];

@@ -29,6 +29,7 @@ struct Model {
   Contents contents;
   kernel::AllShapes shapes = {};
   std::vector<kernel::LookRow<float>> parts = {};  ///< see `kernel::Model::parts`
+  kernel::Solid solid = {};
 
   std::vector<Copy> copies = {};            ///< in its own space
   std::optional<Landmarks> landmarks = {};  ///< of the copies, before they were moved there

@@ -12,6 +12,7 @@ namespace {
 
 /// A mesh's parts of the same glass enclose one solid together.
 void join_glass_parts(Group& group, const std::vector<Material>& materials) {
+  if (!group.solid.empty()) return;  // whose glass is one object already
   for (PlacedMesh& placed : group.meshes) {
     std::map<float, std::uint32_t> object_of_ior;
     for (Look& look : placed.looks) {

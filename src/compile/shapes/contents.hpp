@@ -7,8 +7,8 @@
 
 #include "compile/tables/cache.hpp"
 #include "compile/tables/space.hpp"
-#include "enclosure.hpp"
 #include "kernel/data/lights.hpp"
+#include "scene/enclosure.hpp"
 #include "scene/extent.hpp"
 
 namespace raytrace {

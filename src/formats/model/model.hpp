@@ -33,6 +33,10 @@ struct Skin {
   std::vector<glm::dmat4> inverse_binds;
 };
 
+inline glm::dquat rotation_of(glm::dvec4 xyzw) {
+  return glm::normalize(glm::dquat(xyzw.w, xyzw.x, xyzw.y, xyzw.z));
+}
+
 /// Cameras and lights look along -z of their node.
 struct Node {
   int parent = -1;       ///< which comes earlier

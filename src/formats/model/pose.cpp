@@ -14,10 +14,6 @@ namespace {
 using Interpolation = Channel::Interpolation;
 using Path = Channel::Path;
 
-glm::dquat rotation_of(const auto* xyzw) {
-  return glm::normalize(glm::dquat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]));
-}
-
 /// Before its first key and after its last, a channel holds still.
 std::vector<double> values_at(const Channel& channel, double seconds) {
   const std::vector<float>& times = channel.times;
@@ -34,7 +30,8 @@ std::vector<double> values_at(const Channel& channel, double seconds) {
   const float* from = &channel.values[before * stride + (is_cubic ? size : 0)];
   const float* to = &channel.values[after * stride + (is_cubic ? size : 0)];
   if (channel.path == Path::rotation && !is_cubic) {
-    const glm::dquat turned = glm::slerp(rotation_of(from), rotation_of(to), t);
+    const glm::dquat turned =
+        glm::slerp(rotation_of(glm::make_vec4(from)), rotation_of(glm::make_vec4(to)), t);
     return {turned.x, turned.y, turned.z, turned.w};
   }
   std::vector<double> values(size);
@@ -54,7 +51,7 @@ void animate(const Animation& animation, double time, std::vector<Node>& nodes) 
     Node& node = nodes[channel.node];
     switch (channel.path) {
       case Path::translation: node.translation = glm::make_vec3(values.data()); break;
-      case Path::rotation: node.rotation = rotation_of(values.data()); break;
+      case Path::rotation: node.rotation = rotation_of(glm::make_vec4(values.data())); break;
       case Path::scale: node.scale = glm::make_vec3(values.data()); break;
       case Path::weights: node.weights = values; break;
     }
@@ -146,7 +143,9 @@ void add_pieces(const Model& model, const Node& node, const std::vector<glm::dma
       pose.pieces.push_back(
           {deformed(primitive, node.weights, joints), Placement(1)});  // only the joints place it
     } else {
-      pose.pieces.push_back({is_morphed ? deformed(primitive, node.weights, {}) : primitive.mesh, placement});
+      pose.pieces.push_back(
+          {is_morphed && !primitive.morphs.empty() ? deformed(primitive, node.weights, {}) : primitive.mesh,
+           placement});
     }
   }
 }

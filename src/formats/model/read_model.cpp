@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <deque>
 
 #include "base/module.hpp"
@@ -47,30 +48,53 @@ class FileResources : public Resources {
   std::vector<std::shared_ptr<const Bitmap>> images(std::span<const ImageSource> sources) override {
     std::vector<std::shared_ptr<const Bitmap>> bitmaps(sources.size());
     if (!with_images_) return bitmaps;
-    std::vector<ImageSource> found(sources.begin(), sources.end());
-    for (ImageSource& source : found) {
-      if (!source.bytes) side_files_.attempt([&] { source.bytes = file(source.name); });
+    std::vector<Image*> wanted(sources.size());
+    std::vector<Image*> fresh;
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      std::optional<std::string_view> bytes = sources[i].bytes;
+      if (!bytes) side_files_.attempt([&] { bytes = file(sources[i].name); });
+      if (!bytes) continue;
+      const auto [known, is_new] = images_.try_emplace({bytes->data(), bytes->size()}, Image{*bytes});
+      wanted[i] = &known->second;
+      if (is_new) fresh.push_back(wanted[i]);
     }
-    std::vector<std::string> faults(found.size());
-    const auto decode = [&](std::size_t first, std::size_t last) {
-      for (std::size_t i = first; i < last; ++i) {
-        try {
-          if (const auto& bytes = found[i].bytes)
-            bitmaps[i] = std::make_shared<const Bitmap>(
-                decode_bitmap(*bytes, {.heeds_rotation = false, .heeds_gamma = false}));
-        } catch (const Error& error) {
-          faults[i] = fmt::format("cannot read {}: {}", quote(found[i].name), error.what());
-        }
-      }
-    };
-    in_parallel(found.size(), decode, 1);
-    for (const std::string& fault : faults) {
-      if (!fault.empty()) side_files_.attempt([&] { reference("").fail(fault); });
+    in_parallel(
+        fresh.size(),
+        [&](std::size_t first, std::size_t last) {
+          for (std::size_t i = first; i < last; ++i) decode(*fresh[i]);
+        },
+        1);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      if (wanted[i] == nullptr) continue;
+      bitmaps[i] = wanted[i]->bitmap;
+      if (!bitmaps[i])
+        side_files_.attempt([&] {
+          reference("").fail(fmt::format("cannot read {}: {}", quote(sources[i].name), wanted[i]->fault));
+        });
     }
     return bitmaps;
   }
 
  private:
+  struct Image {
+    std::string_view bytes;
+    std::shared_ptr<const Bitmap> bitmap = {};
+    std::string fault = {};
+  };
+
+  void decode(Image& image) {
+    constexpr std::int64_t max_pixels = std::int64_t{1} << 30;
+    try {
+      if (pixels_ > max_pixels)
+        throw Error(fmt::format("the model's images have more than the limit of {} pixels", max_pixels));
+      image.bitmap = std::make_shared<const Bitmap>(
+          decode_bitmap(image.bytes, {.heeds_rotation = false, .heeds_gamma = false}));
+      pixels_ += std::int64_t{image.bitmap->width} * image.bitmap->height;
+    } catch (const Error& error) {
+      image.fault = error.what();
+    }
+  }
+
   static bool is_address(const std::string& uri) {
     return uri.find("://") != std::string::npos && !uri.starts_with("file:");
   }
@@ -78,6 +102,8 @@ class FileResources : public Resources {
 
   bool with_images_;
   SideFiles side_files_;
+  std::map<std::pair<const char*, std::size_t>, Image> images_;  ///< by their bytes
+  std::atomic<std::int64_t> pixels_ = 0;
   std::deque<Input> inputs_;
   std::map<std::filesystem::path, std::string_view> files_;
 };
@@ -101,7 +127,22 @@ Model read_by_module(std::string_view file, const std::string& format, Resources
 
 void check_placements(const Model& model) {
   std::size_t placed = 0;
-  for (const Node& node : model.nodes) placed += node.mesh < 0 ? 0 : model.meshes[node.mesh].size();
+  std::size_t copied = 0;  // what a node cannot share with others
+  std::vector<bool> is_used(model.meshes.size());
+  for (const Node& node : model.nodes) {
+    if (node.mesh < 0 || (placed += model.meshes[node.mesh].size()) > max_placements) continue;
+    for (const auto& [mesh, morphs, influences] : model.meshes[node.mesh]) {
+      if (is_used[node.mesh])
+        copied +=
+            mesh->strokes.size() +
+            (morphs.empty() && influences.empty() ? 0 : mesh->positions.size() + mesh->triangles.size());
+    }
+    is_used[node.mesh] = true;
+  }
+  if (copied > max_placements)
+    throw Error(fmt::format(
+        "the file repeats more than the limit of {} points, lines, and vertices and faces that bend",
+        max_placements));
   if (placed == 0) throw Error("the file holds no faces, lines or points");
   if (placed > max_placements)
     throw Error(fmt::format("the file places more than the limit of {} meshes", max_placements));

@@ -16,7 +16,13 @@ class Budget {
     if ((left_ -= bytes) < 0) throw Error("the file unpacks to more than the limit of 200 times its size");
   }
 
+  void count_faces(const FileMesh& mesh) {
+    if ((faces_ += mesh.triangles.size() + mesh.strokes.size()) > max_mesh_size)
+      throw Error("the file has more triangles than the limit of " + std::to_string(max_mesh_size));
+  }
+
  private:
+  std::size_t faces_ = 0;
   double left_ = 128 << 20;
 };
 

@@ -1,8 +1,11 @@
 #include "picture.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <glm/packing.hpp>
 
+#include "base/srgb.hpp"
 #include "layers.hpp"
 #include "tone_map.hpp"
 
@@ -28,6 +31,7 @@ class Compositor {
     } else {
       add_background(y, row);
     }
+    if (film_.has(Channel::overlay)) add_overlay(y, row);
   }
 
  private:
@@ -88,6 +92,24 @@ class Compositor {
     if (!for_display_) return;
     for (std::vector<float>& values : row.color) {
       for (int x = 0; x < film_.width(); ++x) values[x] /= bounded(row.alpha[x], least_cover, 1);
+    }
+  }
+
+  /// Letters keep their weight only if they are blended as the eye sees them.
+  void add_overlay(int y, Row& row) const {
+    const float* packed = row_of(film_, Channel::overlay, y);
+    for (int x = 0; x < film_.width(); ++x) {
+      const glm::vec4 mark = glm::unpackUnorm4x8(std::bit_cast<std::uint32_t>(packed[x]));
+      if (mark.a == 0) continue;
+      const float under = alpha_ ? row.alpha[x] : 1;
+      const float total = mark.a + under * (1 - mark.a);
+      for (int c = 0; c < 3; ++c) {
+        float& value = row.color[c][x];
+        value = for_display_
+                    ? srgb_to_linear(std::lerp(linear_to_srgb(bounded(value, 0, 1)), mark[c], mark.a / total))
+                    : std::lerp(value, srgb_to_linear(mark[c]), mark.a);
+      }
+      if (alpha_) row.alpha[x] = total;
     }
   }
 

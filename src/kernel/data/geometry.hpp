@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shapes.hpp"
+#include "solid.hpp"
 
 namespace raytrace::kernel {
 
@@ -42,6 +43,7 @@ struct Model {
   Table<LookRow> parts;
   float unit = 1;  ///< one unit of its space, in scene units
   Instances instances;
+  Solid solid = {};
 };
 
 struct Geometry {

@@ -125,6 +125,7 @@ struct Lights {
   bool in_dense_media = false;  ///< some lamp may be inside a dense medium
   bool textured = false;        ///< some lamp has a texture
   /// Some lamp is flat, infinite or encloses the view, so `recursive` also sends a ray that looks for lamps.
+  bool trimmed = false;  ///< some are faces of solids, which may be cut away where they are sampled
   bool need_finding = false;
   /// How many rays `recursive` sends to the sky from the surface that the camera sees.
   std::int32_t gathering_rays = 1;

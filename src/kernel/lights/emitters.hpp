@@ -108,10 +108,11 @@ RAYTRACE_OUTLINE void sample_other_forms(const Lights& lights, const EmitterRow<
 }
 
 /// Reads a textured lamp's radiance off its surface, just past the end of the shadow ray.
-RAYTRACE_OUTLINE Vec radiance_found(const SceneData& scene, const Ray& ray, Float limit, const Vec& plain,
-                                    Mask mask) {
+RAYTRACE_OUTLINE Vec radiance_found(const SceneData& scene, const Ray& ray, Float limit,
+                                    const EmitterRow<Float>& emitter, Mask mask) {
   const Ray last_step{ray.at(max(limit, 0)), ray.direction};
   const Hit hit = hit_of(scene.geometry, last_step, endless, mask);
+  const Vec plain = scene.lights.trimmed ? keep(~mask, emitter.radiance) : emitter.radiance;
   if (none(hit.found())) return plain;
   const auto [surface, material] = encounter(scene, last_step, hit, 0, 0, hit.found());
   Float cover = 1;
@@ -120,7 +121,10 @@ RAYTRACE_OUTLINE Vec radiance_found(const SceneData& scene, const Ray& ray, Floa
     // Only a sphere's near side is sampled, so that stands for the far side too.
     cover *= select((surface.radius > 0) & surface.entering, 2 - cover, 1);
   }
-  return select(hit.found() & material.is_lamp(), material.glow() * cover, plain);
+  const Float clearance = mul_add(max(limit, 0), 4 * surface_margin, emitter.margin);
+  const Mask is_there = abs(dot(ray.direction, surface.normal)) * hit.distance < 4 * clearance;
+  return select(hit.found() & material.is_lamp() & (scene.lights.trimmed ? is_there : all_lanes()),
+                material.glow() * cover, plain);
 }
 
 /// The inverse pdf of a lamp that the light tree picks. `total_importance` is the sum of power × cosine /
@@ -146,7 +150,7 @@ struct LampLight {
     if (any(others)) sample_other_forms(scene.lights, emitter, row, from, point, others, sample);
     Vec radiance = emitter.radiance;
     if (scene.lights.textured)
-      radiance = radiance_found(scene, {from, sample.direction}, sample.limit, radiance,
+      radiance = radiance_found(scene, {from, sample.direction}, sample.limit, emitter,
                                 lanes & (sample.inverse_pdf > 0));
     sample.light = radiance * sample.light.x;
     if (scene.lights.tree != nullptr)
@@ -191,7 +195,7 @@ struct LampLight {
     const Vec start = select(points, emitter.position, mul_add(normal, emitter.margin, point));
     Vec radiance = emitter.radiance;
     if (scene.lights.textured)
-      radiance = radiance_found(scene, {start, -normal}, 0, radiance, lanes & ~points);
+      radiance = radiance_found(scene, {start, -normal}, 0, emitter, lanes & ~points);
     const Float strength =
         select(points, spot_strength(dot(draw.aim, shape.z), shape.cos_edge, shape.sharpness),
                abs(facing_area) * (1 / pi));

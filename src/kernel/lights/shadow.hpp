@@ -26,7 +26,7 @@ RAYTRACE_OUTLINE Sight look_through_glass(const SceneData& scene, const Ray& ray
     if (crossed > 0) hit = hit_of(scene.geometry, sight.ray, limit, going);
     if (materials.opacities.size > 0) {
       Passage passage{sight.layers_passed, stamina};
-      hit = past_cutouts(scene, sight.ray, hit, limit, passage, going);
+      hit = past_cutouts(scene, sight.ray, hit, limit, media, passage, going);
       sight.layers_passed = passage.layers_passed;
       stamina = passage.stamina;
     }

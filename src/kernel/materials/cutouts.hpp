@@ -35,7 +35,7 @@ struct Passage {
 
 /// From the ray's nearest hit to the first that stops it before `limit`.
 RAYTRACE_OUTLINE Hit past_cutouts(const SceneData& scene, const Ray& ray, Hit hit, Float limit,
-                                  Passage& passage, Mask going) {
+                                  const Media& media, Passage& passage, Mask going) {
   Hit found = hit;
   Ray rest = ray;
   for (int crossed = 0; crossed < max_crossings; ++crossed) {
@@ -48,7 +48,12 @@ RAYTRACE_OUTLINE Hit past_cutouts(const SceneData& scene, const Ray& ray, Hit hi
              has_flag(scene.materials, look_of(scene.geometry, hit, going).material, cut_out, going);
     if (none(going)) break;
     const Surface surface = surface_at(scene, rest, hit, passage.layers_passed, going);
-    const Float clear = 1 - opacity_at(scene, rest, hit, surface, going);
+    // A glass solid is there for a ray, or not, all the way through.
+    const Mask leaves_glass = ~surface.entering & ~surface.pane &
+                              (fetch(scene.materials.bases, surface.material, going).transparent > 0) &
+                              has_flag(scene.materials, surface.material, cut_out, going);
+    const Float clear = select(leaves_glass, keep(~media.holds(surface.object), Float(1)),
+                               1 - opacity_at(scene, rest, hit, surface, going));
     going &= passage.stamina < clear;
     if (none(going)) break;
     passage = {select(going, layers_after(surface, passage.layers_passed), passage.layers_passed),

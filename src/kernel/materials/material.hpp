@@ -79,6 +79,8 @@ RAYTRACE_OUTLINE void apply_textures(const SceneData& scene, const Ray& ray, con
   const Float roughness = value(slots.roughness).y;
   finish.roughness *= roughness;
   finish.metal *= value(slots.metal).y;
+  base.transparent *=
+      1 - keep(mask & (slots.metal > -1), finish.metal);  // where a map has metal, it has no glass
   finish.coat *= value(slots.coat).y;
   const Mask shared = equal(slots.coat_roughness, slots.roughness);
   finish.coat_roughness *= select(shared, roughness, value(select(shared, -1, slots.coat_roughness)).y);

@@ -32,7 +32,7 @@ RAYTRACE_INLINE Mask reaches(const SceneData& scene, const ClassicLamp& lamp, co
   Hit hit = hit_of(geometry, ray, limit, unsure);
   if (has_cutouts) {
     Passage passage{0, path.sampler.pair(Purpose::opacity, path.history.steps()).y};
-    hit = past_cutouts(scene, ray, hit, limit, passage, unsure);
+    hit = past_cutouts(scene, ray, hit, limit, Media(), passage, unsure);
   }
   return mask | (unsure & ~hit.found()) | (lamp.object == 0 ? no_lanes() : is_lamp(hit));
 }

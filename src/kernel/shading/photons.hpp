@@ -78,10 +78,14 @@ class PhotonPaths {
     const Float clear = clear_distance(back);
     emission.ray.origin = back.at(clamp(clear, -farthest, farthest));
     paths.active = all_lanes();
-    if (any(clear > farthest))
-      paths.active = ~hit_of<Find::any>(scene_.geometry, {emission.ray.origin, back.direction}, endless,
-                                        clear > farthest)
-                          .found();
+    if (any(clear > farthest)) {
+      const Ray beyond{emission.ray.origin, back.direction};
+      Hit hit = hit_of(scene_.geometry, beyond, endless, clear > farthest);
+      Passage passage{0, paths.path.sampler.pair(Purpose::opacity, 0).y};
+      if (scene_.materials.opacities.size > 0)
+        hit = past_cutouts(scene_, beyond, hit, endless, Media(), passage, hit.found());
+      paths.active = ~hit.found();
+    }
     start_in_media(
         scene_, emission.ray.origin, [](int /*slot*/) { return Int(0); }, paths.media, paths.active);
     return emission;

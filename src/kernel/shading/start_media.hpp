@@ -21,8 +21,15 @@ RAYTRACE_OUTLINE Media media_around(const SceneData& scene, const Vec& point, Ma
     const Float reach = coincidence_reach(touch);
     const Layers here = layers_at(scene, touch.point, normal, reach, 0, going);
     for (int slot = 0; slot < here.entered.used; ++slot) entered.enter(here.entered[slot], going);
-    for (int slot = 0; slot < here.left.used; ++slot)
-      around.enter(here.left[slot], going & ~entered.leave(here.left[slot], going));
+    for (int slot = 0; slot < here.left.used; ++slot) {
+      const Mask inside = going & ~entered.leave(here.left[slot], going) & (here.left[slot] > 0);
+      if (none(inside)) continue;
+      // One that a ray may pass by is there only for those that have entered it.
+      around.enter(
+          here.left[slot],
+          inside & ~has_flag(scene.materials, fetch(scene.materials.of_object, here.left[slot], inside).value,
+                             cut_out, inside));
+    }
     ray.origin = neg_mul_add(normal, reach, touch.point);
   }
   return around;

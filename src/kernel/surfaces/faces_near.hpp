@@ -73,10 +73,13 @@ class FacesNear {
     const Float along = distance(shape, ray_);
     mask &= along < length_;
     if (none(mask)) return;
-    const Float cosine = dot(contact(shape, ray_, along).normal, normal_);
+    const Contact touch = contact(shape, ray_, along);
+    const Float cosine = dot(touch.normal, normal_);
     mask &= abs(cosine) > 0.99F;
     if (none(mask)) return;
     const LookRow<Float> own = one_row(shapes.looks, row);
+    if (model.solid.nodes != nullptr) mask = trim_at(model, touch, own.material, mask).faces_out;
+    if (none(mask)) return;
     const LookRow<Float> look =
         within(look_, model.parts.size > 0 ? one_row(model.parts, first(own.material)) : own);
     const RankRow<Float> rank = one_row(shapes.ranks, row);

@@ -14,6 +14,12 @@ struct Media {
   RAYTRACE_INLINE Media() {}  // NOLINT(modernize-use-equals-default): leaves the unused slots untouched
   RAYTRACE_INLINE Int operator[](int slot) const { return slot < used ? solids[slot] : 0; }
 
+  RAYTRACE_INLINE Mask holds(Int object) const {
+    Mask found = no_lanes();
+    for (int slot = 0; slot < used; ++slot) found |= equal(solids[slot], object);
+    return found;
+  }
+
   RAYTRACE_INLINE void enter(Int object, Mask mask) {
     Int carried = keep(mask, object);
     for (int slot = 0; slot < used; ++slot) {

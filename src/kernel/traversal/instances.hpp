@@ -1,8 +1,7 @@
 // Searching instances: rays move into a model's own space, and their hits come back.
 #pragma once
 
-#include "kernel/data/geometry.hpp"
-#include "shapes.hpp"
+#include "solids.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
 
@@ -144,7 +143,8 @@ RAYTRACE_INLINE void search_instances(const Geometry& geometry, const Instances&
 /// Its shapes, and through its instances those of other models.
 template <Find find>
 RAYTRACE_OUTLINE void search_model(const Geometry& geometry, const Model& model, Probes probes) {
-  model.shapes.for_each([&](const auto& shapes, int kind) { search_shapes<find>(shapes, kind, probes); });
+  if (model.solid.nodes != nullptr) return search_solid<find>(model, probes);
+  search_own_shapes<find>(model, probes);
   search_instances<find>(geometry, model.instances, probes);
 }
 

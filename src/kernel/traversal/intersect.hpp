@@ -9,15 +9,9 @@ namespace raytrace::RAYTRACE_ISA {
 template <Find find>
 RAYTRACE_INLINE void intersect(const Geometry& geometry, Probes probes) {
   if constexpr (find == Find::any) return search_model<find>(geometry, geometry.world, probes);
-  for (Probe& probe : probes) {
-    probe.slack = keep(probe.searching(), largest(abs(probe.ray.origin)) * (8 * surface_margin));
-    probe.hit.distance = mul_add(probe.hit.distance, overshoot, probe.slack);
-  }
+  for (Probe& probe : probes) probe.overreach();
   search_model<find>(geometry, geometry.world, probes);
-  for (Probe& probe : probes) {
-    probe.hit.distance = (probe.hit.distance - probe.slack) * (1 / overshoot);
-    probe.hit.runner_up = (probe.hit.runner_up - probe.slack) * (1 / overshoot);
-  }
+  for (Probe& probe : probes) probe.settle();
 }
 
 /// What each active ray of a single packet hits before `limit`.

@@ -67,8 +67,18 @@ struct Probe {
   RAYTRACE_INLINE void look(Float limit, Mask active) { hit = {select(active, limit, -1), infinity, -1, -1}; }
   RAYTRACE_INLINE Mask searching() const { return hit.distance > 0; }
 
+  /// These go before and after a search for the nearest shape.
+  RAYTRACE_INLINE void overreach() {
+    slack = keep(searching(), largest(abs(ray.origin)) * (8 * surface_margin));
+    hit.distance = mul_add(hit.distance, overshoot, slack);
+  }
+  RAYTRACE_INLINE void settle() {
+    hit.distance = (hit.distance - slack) * (1 / overshoot);
+    hit.runner_up = (hit.runner_up - slack) * (1 / overshoot);
+  }
+
   template <Find find>
-  RAYTRACE_INLINE void offer(Float distance, std::int32_t shape) {
+  RAYTRACE_INLINE void offer(Float distance, Int shape) {
     if constexpr (find == Find::nearest) {
       distance = mul_add(distance, overshoot, slack);
       hit.runner_up =

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "all_shapes.hpp"
+#include "kernel/data/geometry.hpp"
 #include "wave.hpp"
 
 namespace raytrace::RAYTRACE_ISA {
@@ -122,6 +123,11 @@ RAYTRACE_INLINE void search_shapes(const Shapes<Row>& shapes, int kind, Probes p
       for (Probe& probe : probes) probe.offer<find>(distance(shape, probe.ray), kind << kind_shift | row);
     }
   }
+}
+
+template <Find find>
+RAYTRACE_OUTLINE void search_own_shapes(const Model& model, Probes probes) {
+  model.shapes.for_each([&](const auto& shapes, int kind) { search_shapes<find>(shapes, kind, probes); });
 }
 
 }  // namespace raytrace::RAYTRACE_ISA

@@ -9,8 +9,6 @@
 namespace raytrace::model {
 namespace {
 
-glm::dquat rotation_of(glm::dvec4 xyzw) { return glm::normalize(glm::dquat(xyzw.w, xyzw.x, xyzw.y, xyzw.z)); }
-
 Camera camera_of(const tinygltf::Camera& source) {
   Camera camera;
   camera.orthographic = source.type == "orthographic";
@@ -114,6 +112,7 @@ class Reader {
     const std::size_t count = std::max({translations.size() / 3, rotations.size() / 4, scales.size() / 3});
     document_.resources.budget.spend(static_cast<double>(count * sizeof(Node)));
     const Node plain{.parent = static_cast<int>(model_.nodes.size() - 1),
+                     .weights = model_.nodes.back().weights,
                      .mesh = std::exchange(model_.nodes.back().mesh, -1)};
     for (std::size_t i = 0; i < count; ++i) {
       Node& copy = model_.nodes.emplace_back(plain);
@@ -129,9 +128,7 @@ class Reader {
       auto primitive = read_primitive(document_, source,
                                       source.material < 0 ? materials_.back() : materials_[source.material]);
       if (!primitive) continue;
-      faces_ += primitive->mesh->triangles.size() + primitive->mesh->strokes.size();
-      if (faces_ > max_mesh_size)
-        throw Error(fmt::format("the file has more triangles than the limit of {}", max_mesh_size));
+      document_.resources.budget.count_faces(*primitive->mesh);
       model_.meshes[index].push_back(std::move(*primitive));
     }
   }
@@ -180,7 +177,7 @@ class Reader {
   const tinygltf::Model& gltf_;
   std::vector<int> places_;  ///< of the file's nodes in the model
   std::vector<GltfMaterial> materials_;
-  std::size_t faces_ = 0;
+
   Model model_;
 };
 

@@ -65,7 +65,7 @@ class Converter {
     const auto lacks = [&](std::int32_t index) { return index != no_texture && !textures_[index].image; };
     if (lacks(m_.color_texture)) m_.color = glm::min(m_.color, Material{}.color);
     if (lacks(m_.metal_texture)) m_.metal = 0;
-    if (lacks(m_.glow_texture)) m_.glow = Color(0);
+    if (lacks(m_.glow_texture)) m_.glow = extension("unlit") ? glm::min(m_.glow, Material{}.color) : Color(0);
     for_each_texture_index(m_, [&](std::int32_t& index) {
       const bool is_blank =
           index == no_texture || lacks(index) ||

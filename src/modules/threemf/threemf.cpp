@@ -142,9 +142,7 @@ class Reader {
     const auto [known, is_new] = meshes_.try_emplace(object, model_.meshes.size());
     if (!is_new) return known->second;
     const auto mesh = MeshReader(object, part).mesh;
-    triangles_ += mesh->triangles.size();
-    if (triangles_ > max_mesh_size)
-      throw Error(fmt::format("the file has more triangles than the limit of {}", max_mesh_size));
+    resources_.budget.count_faces(*mesh);
     model_.meshes.emplace_back(mesh->triangles.empty() ? 0 : 1, Primitive{mesh});
     return known->second;
   }
@@ -176,7 +174,7 @@ class Reader {
   Resources& resources_;
   std::map<std::string, Part> parts_;
   std::map<pugi::xml_node, int> meshes_;
-  std::size_t triangles_ = 0;
+
   Model model_;
 };
 

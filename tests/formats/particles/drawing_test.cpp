@@ -5,8 +5,8 @@
 
 #include "drawn.hpp"
 #include "formats/particles/drawing/bonds.hpp"
-#include "formats/particles/drawing/palette.hpp"
 #include "formats/particles/survey/survey.hpp"
+#include "formats/shapes/palette.hpp"
 #include "formats/srgb_colors.hpp"
 #include "support/gzip.hpp"
 

@@ -8,8 +8,8 @@
 
 #include "base/parallel.hpp"
 #include "formats/particles/frame/elements.hpp"
+#include "formats/shapes/palette.hpp"
 #include "formats/srgb_colors.hpp"
-#include "palette.hpp"
 
 namespace raytrace::particles {
 namespace {

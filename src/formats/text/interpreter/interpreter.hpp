@@ -15,6 +15,8 @@ class Interpreter {
   static constexpr std::size_t max_errors = 20;
   static constexpr std::size_t max_nesting = 256;
   static constexpr std::size_t max_include_depth = 64;
+  static constexpr std::size_t max_macro_depth = 256;
+  static constexpr std::uint64_t max_scripted_bytes = std::uint64_t{4} << 30;
 
   explicit Interpreter(Context& context) : context_(context) {}
 
@@ -33,7 +35,7 @@ class Interpreter {
     Script::Place body;
   };
   struct Block {
-    enum class Kind : std::uint8_t { group, define, condition, alternative, loop };
+    enum class Kind : std::uint8_t { group, define, solid, condition, alternative, loop };
 
     Kind kind;
     std::size_t line;
@@ -48,9 +50,10 @@ class Interpreter {
   };
   struct Stop {};
 
-  void run_file(Input& input);
+  void run_script(Script script, std::filesystem::path folder);
   void run_line(const Line& line);
   void run_statement(Statement& s);
+  bool run_drawing(Statement& s);
   void report(Diagnostic diagnostic);
   std::size_t steps_for(const Line& line) const;
   void spend(double steps);
@@ -58,6 +61,7 @@ class Interpreter {
   Block& open(Block::Kind kind, const Statement& s);
   void close();
   void skip_block(bool stop_at_else);
+  static bool opens_block(Statement& s);
   double turns_around() const;
   double steps_promised();
   double steps_at_this_pace() const;
@@ -65,6 +69,10 @@ class Interpreter {
 
   void run_group(Statement& s);
   void run_define(Statement& s);
+  void run_solid(Statement& s, SolidStep::Kind kind);
+  void run_macro(Statement& s);
+  void record_macro();
+  void call_macro(Statement& s, const Macro& macro);
   void run_if(Statement& s);
   void run_else(Statement& s);
   void run_for(Statement& s);
@@ -81,7 +89,10 @@ class Interpreter {
   double steps_ = 0;
   std::size_t open_loops_ = 0;
   std::map<std::pair<std::string, std::size_t>, double> first_turns_;  ///< of inner loops, by file and line
-  std::optional<bool> skip_;  ///< once the line is done, skip a block; true if `else` ends it
+  std::optional<bool> skip_;          ///< once the line is done, skip a block; true if `else` ends it
+  std::shared_ptr<Macro> recording_;  ///< once the line is done, its lines follow
+  std::size_t open_macros_ = 0;
+  double next_weighing_ = 0;  ///< in steps
   bool has_statement_ = false;
 };
 

@@ -21,12 +21,25 @@ void Interpreter::close() {
   const Block& block = file().blocks.back();
   if (block.kind == Block::Kind::group) context_.builder.close_group();
   if (block.kind == Block::Kind::define) context_.builder.close_definition();
+  if (block.kind == Block::Kind::solid) {
+    context_.builder.close_group();
+    try {
+      context_.builder.close_solid();
+    } catch (const Fault& fault) {
+      report({file().script.name(), block.line, block.column, fault.message});
+    }
+  }
   if (block.loop.counter != nullptr) {
     block.loop.counter->counts_a_loop = false;
     file().script.release();
     --open_loops_;
   }
   file().blocks.pop_back();
+}
+
+bool Interpreter::opens_block(Statement& s) {
+  return s.is("for") || s.is("if") || s.is("group") || s.is("define") || s.is("macro") || s.is("union") ||
+         s.is("intersection") || s.is("difference");
 }
 
 /// Passes over the lines of the innermost block, and runs the one that ends it.
@@ -36,7 +49,7 @@ void Interpreter::skip_block(bool stop_at_else) {
     steps_ += steps_for(*line);
     Statement s(line->text, nullptr);
     if (!s.next_keyword()) continue;
-    if (s.is("for") || s.is("if") || s.is("group") || s.is("define")) ++depth;
+    if (opens_block(s)) ++depth;
     const bool ends = s.is("end");
     if (depth == 0 && (ends || s.is("else"))) {
       run_line(*line);
@@ -64,6 +77,22 @@ void Interpreter::run_define(Statement& s) {
   context_.builder.open_definition(std::string(s.word("a name")));
   file().blocks.back().kind = Block::Kind::define;
   s.finish();
+}
+
+void Interpreter::run_solid(Statement& s, SolidStep::Kind kind) {
+  Builder& builder = context_.builder;
+  open(Block::Kind::solid, s);
+  builder.open_solid(kind);
+  const Transform outer = builder.transform();
+  builder.open_group(outer);
+  ShapeValues values(builder);
+  while (s.next_name()) values.read(s);
+  const Transform transform = values.transform(s);
+  builder.close_group();
+  builder.open_group(transform);
+  if (!values.material.has_name() && !values.material.has_single_values()) return;
+  values.material.resolve();  // so that a fault shows on this line
+  builder.solid()->set_material(values.material);
 }
 
 void Interpreter::run_if(Statement& s) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "interpreter.hpp"
 
@@ -32,13 +33,14 @@ double Interpreter::steps_promised() {
 }
 
 /// For turns whose work hides behind `if` or `include`. It is zero unless they have long kept up their pace,
-/// and allows for their slowing to a tenth of it.
+/// and allows for their slowing: to a tenth of it at first, and by less as the limit comes near.
 double Interpreter::steps_at_this_pace() const {
   const Loop& loop = files_.back()->blocks.back().loop;
   const double spent = steps_ - loop.steps_at_start;
   if (spent < static_cast<double>(max_steps()) / 20 || loop.turn == 0) return 0;
   const double mean = spent / (loop.turn + 1);
-  return steps_ - loop.steps_at_turn < mean ? 0 : mean * loop.turns * turns_around() / 10;
+  const double slowing = std::max(1.0, std::pow(static_cast<double>(max_steps()) / spent, 2) / 40);
+  return steps_ - loop.steps_at_turn < mean ? 0 : mean * loop.turns * turns_around() / slowing;
 }
 
 void Interpreter::foresee_steps() {

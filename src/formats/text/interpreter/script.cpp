@@ -58,9 +58,10 @@ void Script::store(Lines lines) {
 }
 
 bool Script::next_block() {
+  if (input_ == nullptr) return false;
   for (; holds_ == 0 && dropped_ < place_.block; ++dropped_) blocks_.pop_front();
   if (place_.block == last_block()) {
-    const Lines lines = input_.lines();
+    const Lines lines = input_->lines();
     if (lines.count == 0) return false;
     store(lines);
   }
@@ -69,9 +70,9 @@ bool Script::next_block() {
 }
 
 void Script::read_shapes_ahead(Builder& builder) {
-  if (input_.at_end()) return;
-  const std::uint64_t offset = input_.position().offset;
-  double bytes_ahead = std::max(input_.size().value_or(0), offset) - offset;
+  if (input_->at_end()) return;
+  const std::uint64_t offset = input_->position().offset;
+  double bytes_ahead = std::max(input_->size().value_or(0), offset) - offset;
   std::atomic<bool> stop = false;
   bool put_off = false;  // once one line is, all after it are: it may change their meaning
 
@@ -95,7 +96,7 @@ void Script::read_shapes_ahead(Builder& builder) {
       if (put_off) store(rest);
     };
   };
-  parse_blocks(input_, Input::all_lines, parse, &stop);
+  parse_blocks(*input_, Input::all_lines, parse, &stop);
 }
 
 }  // namespace raytrace::language

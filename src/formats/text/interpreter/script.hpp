@@ -18,10 +18,13 @@ class Script {
     Lines rest;
   };
 
-  explicit Script(Input& input) : input_(input) {}
+  explicit Script(Input& input) : input_(&input), name_(input.name()) {}
+  /// Of a macro, which must outlive it.
+  Script(const std::string& name, const Lines& lines) : name_(name), place_{0, lines} {}
 
-  const Input& input() const { return input_; }
-  const std::string& name() const { return input_.name(); }
+  /// Null for a macro.
+  const Input* input() const { return input_; }
+  const std::string& name() const { return name_; }
 
   /// The line stays valid until the next call, or while it is held.
   std::optional<Line> next() {
@@ -38,7 +41,7 @@ class Script {
   void go_back(const Place& place) { place_ = place; }
 
   bool can_read_ahead() const {
-    return place_.rest.count == 0 && holds_ == 0 && place_.block == last_block();
+    return input_ != nullptr && place_.rest.count == 0 && holds_ == 0 && place_.block == last_block();
   }
   /// Reads shapes on all threads, up to the first line that is anything else, needs variables or is wrong.
   /// The scene comes out just as if `next` had given the lines one by one.
@@ -54,7 +57,8 @@ class Script {
   bool next_block();
   void store(Lines lines);
 
-  Input& input_;
+  Input* input_ = nullptr;
+  const std::string& name_;
   std::deque<Block> blocks_;
   std::size_t dropped_ = 0;
   std::size_t holds_ = 0;

@@ -20,14 +20,22 @@ void run_script(Input input, Context& context) {
   language::Interpreter(context).run(input);
 }
 
+/// With `only_names`, just those that name a texture or a material, which a model's style may want.
+void run_statements(Context& context, bool only_names) {
+  std::string text;
+  for (const std::string& statement : context.options.statements) {
+    language::Statement s(statement, nullptr);
+    text +=
+        (!only_names || (s.next_keyword() && (s.is("texture") || s.is("material"))) ? statement : "") + '\n';
+  }
+  if (text.empty()) return;
+  Input lines = Input::from_text(text, "<-e>");
+  language::Interpreter(context).run(lines, false);
+}
+
 void apply_options(Context& context) {
   const LoadOptions& options = context.options;
-  std::string text;
-  for (const std::string& statement : options.statements) text += statement + '\n';
-  if (!text.empty()) {
-    Input lines = Input::from_text(text, "<-e>");
-    language::Interpreter(context).run(lines, false);
-  }
+  run_statements(context, false);
   Scene& scene = context.builder.scene;
   language::apply_viewpoint(options.viewpoint, scene.camera);
   if (options.size)
@@ -46,6 +54,7 @@ Scene load(const std::string& name, const LoadOptions& options, Assets& assets, 
     if (is_exhibit) language::begin_exhibit(context);
     apply_options(context);
     if (is_exhibit) language::finish_exhibit(context);
+    context.builder.tailor.refine(context.builder.scene);
   } catch (const InputError&) {
     throw;
   } catch (const Error& error) {
@@ -84,7 +93,10 @@ bool show_model(const std::filesystem::path& path, Context& context) {
   if (!has_particles && !model::is_model_path(path)) return false;
   const std::string_view keyword = has_particles ? "particles" : "mesh";
   std::string line = std::string(keyword) + ' ';
-  if (context.variables.use("style") != nullptr) line += context.variables.evaluate_as_text("style");
+  if (context.variables.use("style") != nullptr) {
+    line += context.variables.evaluate_as_text("style");
+    run_statements(context, true);
+  }
   language::Statement style(line, &context.variables);
   style.next_keyword();
   style.is(keyword);

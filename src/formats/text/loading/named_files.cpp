@@ -20,7 +20,8 @@ bool may_hold_paths(std::string_view statement) {
   constexpr std::string_view between = " \t,";
   statement.remove_prefix(std::min(statement.find_first_not_of(between), statement.size()));
   const std::string keyword = lower_case(statement.substr(0, statement.find_first_of(" \t,\"(")));
-  return is_among(keyword, {"include", "mesh", "particles", "texture", "sky", "set"});
+  return is_among(keyword, {"include", "mesh", "particles", "texture", "sky", "set", "surface", "text",
+                            "label", "axes", "macro"});
 }
 
 void add_quoted_files(std::string_view statement, const std::filesystem::path& folder, Paths& files) {

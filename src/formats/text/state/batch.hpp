@@ -5,7 +5,7 @@
 
 #include "formats/text/values/material_values.hpp"
 #include "formats/text/values/transform.hpp"
-#include "raytrace/scene/shapes.hpp"
+#include "tailor.hpp"
 
 namespace raytrace::language {
 
@@ -16,6 +16,8 @@ struct Batch {
 
   std::vector<Sphere> spheres;
   std::vector<Shape> shapes;
+  /// Shapes whose recipes cannot fail.
+  std::vector<std::tuple<Recipe, Placement, Look>> recipes;
   /// For each object: the id of a named material, or `own_material` plus an index into `materials`.
   std::vector<std::uint32_t> paints;
   std::vector<Material> materials;

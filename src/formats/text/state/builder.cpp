@@ -5,8 +5,26 @@
 #include <algorithm>
 
 namespace raytrace::language {
+namespace {
+
+std::uint64_t bytes_of(const Group& group) {
+  return sizeof group + group.spheres.size() * sizeof(Sphere) + group.shapes.size() * sizeof(Shape) +
+         group.meshes.size() * sizeof(PlacedMesh) + group.instances.size() * sizeof(Instance);
+}
+
+}  // namespace
+
+std::uint64_t Builder::bytes() const {
+  std::uint64_t sum = finished_bytes_ + bytes_of(scene.world) + scene.materials.size() * sizeof(Material) +
+                      scene.textures.size() * sizeof(Texture) + scene.planes.size() * sizeof(Plane) +
+                      (scene.suns.size() + scene.point_lamps.size()) * sizeof(PointLamp) +
+                      scene.marks.size() * 1000;
+  for (const OpenDefinition& definition : definitions_) sum += bytes_of(definition.group);
+  return sum;
+}
 
 void Builder::require_world(const Statement& s) const {
+  if (solid() != nullptr) s.fail("this cannot be part of a solid");
   if (!definitions_.empty()) s.fail("this cannot be part of a 'define', which holds only bounded shapes");
 }
 
@@ -15,13 +33,35 @@ void Builder::open_definition(std::string name) {
   transforms_.emplace_back();
 }
 
+std::uint32_t Builder::add_group(Group group, Nesting nesting) {
+  finished_bytes_ += bytes_of(group);
+  scene.groups.push_back(std::move(group));
+  group_nestings_.push_back(nesting);
+  return scene.groups.size() - 1;
+}
+
 void Builder::close_definition() {
   OpenDefinition& definition = definitions_.back();
-  group_indices_.insert_or_assign(std::move(definition.name), scene.groups.size());
-  scene.groups.push_back(std::move(definition.group));
-  group_nestings_.push_back(definition.nesting);
+  group_indices_.insert_or_assign(std::move(definition.name),
+                                  add_group(std::move(definition.group), definition.nesting));
   definitions_.pop_back();
   transforms_.pop_back();
+}
+
+void Builder::open_solid(SolidStep::Kind kind) {
+  if (solid() == nullptr)
+    definitions_.push_back({{}, {}, {}, std::make_unique<SolidBuilder>(scene, library)});
+  solid()->open(kind);
+}
+
+/// A solid becomes a group of its own, and one instance of that.
+void Builder::close_solid() {
+  std::unique_ptr<SolidBuilder> closing = std::move(definitions_.back().solid);
+  definitions_.pop_back();
+  SolidBuilder& builder = *closing;
+  if (builder.depth() > 1) definitions_.push_back({{}, {}, {}, std::move(closing)});
+  if (auto group = builder.close(new_objects(2)))
+    add_instance({.group = add_group(std::move(*group), {}), .material = {}});
 }
 
 std::uint32_t Builder::new_objects(std::size_t count) {
@@ -47,6 +87,11 @@ void Builder::add(Batch& batch) {
   };
   move_all(batch.spheres, group().spheres);
   move_all(batch.shapes, group().shapes);
+  for (auto& [recipe, placement, look] : batch.recipes)
+    group().meshes.push_back({tailor.rough_mesh(std::move(recipe)),
+                              placement,
+                              {{batch.paints[look.object], first + look.object}}});
+  batch.recipes.clear();
   batch.paints.clear();
   batch.materials.clear();
 }

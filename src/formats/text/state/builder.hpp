@@ -8,12 +8,9 @@
 #include "batch.hpp"
 #include "formats/text/values/material_library.hpp"
 #include "formats/text/values/transform.hpp"
-#include "raytrace/scene/scene.hpp"
+#include "solid_builder.hpp"
 
 namespace raytrace::language {
-
-/// A Fault after which reading on would only take time.
-struct LimitFault : Fault {};
 
 /// The scene so far, and where its next shapes go.
 class Builder {
@@ -24,6 +21,7 @@ class Builder {
 
   Scene scene;
   MaterialLibrary library{scene};
+  Tailor tailor;
 
   Builder() = default;
   Builder(const Builder&) = delete;
@@ -31,15 +29,27 @@ class Builder {
 
   /// Of all the open `group` blocks together.
   const Transform& transform() const { return transforms_.back(); }
-  /// The world, or the group of the open `define`.
-  Group& group() { return definitions_.empty() ? scene.world : definitions_.back().group; }
-  /// Throws a Fault inside a `define`.
+  /// The world, the group of the open `define`, or the place for the next operand of a solid.
+  Group& group() {
+    return definitions_.empty() ? scene.world
+           : solid() != nullptr ? solid()->drawn
+                                : definitions_.back().group;
+  }
+  /// Null unless shapes now go into one.
+  SolidBuilder* solid() const { return definitions_.empty() ? nullptr : definitions_.back().solid.get(); }
+  /// Throws a Fault inside a `define` or a solid.
   void require_world(const Statement& s) const;
 
   void open_group(const Transform& transform) { transforms_.push_back(transform); }
   void close_group() { transforms_.pop_back(); }
   void open_definition(std::string name);
   void close_definition();
+  void open_solid(SolidStep::Kind kind);
+  /// Throws a Fault.
+  void close_solid();
+
+  /// Roughly what the shapes so far take.
+  std::uint64_t bytes() const;
 
   /// The number of the first of `count` new objects.
   std::uint32_t new_objects(std::size_t count);
@@ -59,13 +69,17 @@ class Builder {
     std::string name;
     Group group;
     Nesting nesting;
+    std::unique_ptr<SolidBuilder> solid = {};
   };
+
+  std::uint32_t add_group(Group group, Nesting nesting);
 
   std::vector<Transform> transforms_{Transform{}};
   std::vector<OpenDefinition> definitions_;
   WordMap<std::uint32_t> group_indices_;
   std::vector<Nesting> group_nestings_;
   Nesting world_nesting_;
+  std::uint64_t finished_bytes_ = 0;  ///< of `Scene::groups`
 };
 
 }  // namespace raytrace::language

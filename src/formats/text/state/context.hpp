@@ -7,7 +7,8 @@
 #include <string>
 
 #include "builder.hpp"
-#include "formats/text/values/variables.hpp"
+
+#include "macro.hpp"
 #include "raytrace/formats/text/load.hpp"
 #include "scene/extent.hpp"
 
@@ -23,7 +24,10 @@ class Context {
   LoadReport& report;
   Variables variables;
   Builder builder;
+  WordMap<std::shared_ptr<const Macro>> macros;
   std::filesystem::path folder;  ///< of the file that is being read
+  std::string_view file;         ///< the name of that file
+  Line line;                     ///< the one that is running
   /// Where the textures of each mesh start in `Scene::textures`.
   std::map<std::shared_ptr<const Mesh>, std::int32_t> mesh_textures;
 

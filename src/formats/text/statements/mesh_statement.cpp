@@ -33,15 +33,15 @@ Bounds bounds_of(const model::Pose& pose, const Placement& placement, const Scen
 }
 
 /// Files give lights in real units and leave exposure to the viewer, so far too much or too little light on
-/// the middle of a model is brought to a usual level.
+/// a model is brought to a usual level.
 double exposure_gain(const model::Pose& pose, const Bounds& bounds) {
+  const double reach = glm::length(bounds.half()) / 2;
   double light = 0;
   for (const auto& [lamp, is_sun] : pose.lights)
-    light += lamp.light / (is_sun ? 1
-                                  : std::pow(std::max(glm::distance(lamp.position, bounds.center()),
-                                                      glm::length(bounds.half()) / 2),
-                                             2));
-  return light > 4 || (light > 0 && light < 0.1) ? 1.2 / light : 1;
+    light +=
+        lamp.light /
+        (is_sun ? 1 : std::pow(std::max(glm::distance(lamp.position, bounds.center()) - reach, reach), 2));
+  return light > 1.5 || (light > 0 && light < 0.1) ? 1 / light : 1;
 }
 
 /// All that the statement takes but the file.
@@ -78,8 +78,9 @@ class MeshValues {
     const double time =
         animation_ == nullptr || time_ ? time_.value_or(0) : context_.variables.use("time")->number;
     const model::Pose pose = pose_of(*model_, animation_, time);
-    const Placement placement =
-        fit_.placement(shape_, s, scene.camera, [&](const Placement& where) { return swept_bounds(where); });
+    const Placement placement = fit_.placement(shape_, s, scene.camera, [&](const Placement& where) {
+      return bounds_of(pose_of(*model_, animation_, time_.value_or(0)), where, scene);
+    });
     add_pieces(pose, placement, s);
     const Transform transform{placement, 0};
     if (with_lights_ && !pose.lights.empty())
@@ -106,8 +107,8 @@ class MeshValues {
       names += fmt::format("{} {} {}", i == 0 ? ":" : ",", i + 1, quote(animations[i].name));
     }
     if (animation_ == nullptr)
-      throw Error(
-          fmt::format("it has no animation {}, but {}{}", quote(*animation_name_), animations.size(), names));
+      throw Error(fmt::format("it has no animation {}; it has{}", quote(*animation_name_),
+                              names.empty() ? " none" : names));
   }
 
   /// The same in every frame, so that what depends on it holds still.

@@ -63,29 +63,56 @@ Texture read_texture_values(Statement& s, Context& context) {
   return texture;
 }
 
-/// A value for `set`. Sets `reads_itself` if it depends on the variable's old value.
-Variables::Variable read_value(Statement& s, Variables& variables, std::string_view name,
-                               bool& reads_itself) {
+/// Whether the value that was just read depends on one that `-D` gave the variable.
+bool reads_own_definition(const Statement& s, Variables& variables, std::string_view name) {
+  const std::string_view typed = s.value_text();
+  const Variables::Variable* old = typed.starts_with('(') ? variables.use(name) : nullptr;
+  return old != nullptr && old->from_options && variables.reads(typed.substr(1, typed.size() - 2), *old);
+}
+
+}  // namespace
+
+Variables::Variable read_variable_value(Statement& s, Variables& variables) {
   if (s.at_number()) {
-    const double number = s.number();
-    const std::string_view typed = s.value_text();
-    const Variables::Variable* old = typed.starts_with('(') ? variables.use(name) : nullptr;
-    reads_itself =
-        old != nullptr && old->from_options && variables.reads(typed.substr(1, typed.size() - 2), *old);
-    return {number, std::nullopt};
+    auto [parts, is_vector] = s.number_or_vector();
+    if (is_vector || !s.at_number())
+      return {.number = parts.x, .text = {}, .is_vector = is_vector, .parts = parts};
+    const bool has_comma = s.has_comma_between_digits();
+    parts.y = s.number();
+    if (!s.at_number())
+      s.fail_value(std::string("too many numbers: a value is one, or three for a vector") +
+                   (has_comma ? "; a comma separates values, so write decimals with a point" : ""));
+    parts.z = s.number();
+    return {.text = {}, .is_vector = true, .parts = parts};
   }
   const std::string text(s.word("a value"));
   if (s.value_text() == text) {
-    if (text.starts_with('=')) s.fail_value("write 'set NAME VALUE', without '='");
+    if (text.starts_with('=')) s.fail_value("write 'NAME VALUE', without '='");
     if (variables.has(text)) s.fail_value("a variable goes in brackets, and text in double quotes");
-    if (!is_variable_name(text) || !s.at_end()) {
+    if (!is_variable_name(text))
       s.fail_value("put a whole expression in brackets, and text in double quotes");
-    }
   }
   return {text_code(text), text};
 }
 
-}  // namespace
+void read_function(Statement& s, Context& context) {
+  const std::string name = read_variable_name(s);
+  std::string_view rest = s.rest();
+  const std::size_t close = rest.find(')');
+  if (!rest.starts_with('(') || close == std::string_view::npos)
+    s.fail("a function has its parameters in brackets, as in: function wave(x, y) (sin(x) * y)");
+  NamedFunction function;
+  for (Statement names(rest.substr(1, close - 1), nullptr); !names.at_end();) {
+    if (!names.next_keyword() || !is_variable_name(names.name()))
+      s.fail_value("a function's parameters are names, with commas between them");
+    function.parameters.emplace_back(names.name());
+  }
+  rest = trim(rest.substr(close + 1));
+  function.body = trim(rest.substr(rest.starts_with('=') ? 1 : 0));
+  if (function.body.empty() || function.body.size() > Expression::max_length)
+    s.fail_value("a function needs an expression after its parameters, of at most 4000 characters");
+  context.variables.define_function(name, std::move(function));
+}
 
 void read_material(Statement& s, Context& context) {
   MaterialLibrary& library = context.builder.library;
@@ -127,14 +154,16 @@ void read_set(Statement& s, Context& context) {
   const std::string name = read_variable_name(s);
   const std::size_t name_offset = s.value_offset();
   try {
-    bool reads_itself = false;
-    Variables::Variable value = read_value(s, variables, name, reads_itself);
+    const bool is_number = s.at_number();
+    Variables::Variable value = read_variable_value(s, variables);
+    const bool reads_itself = is_number && reads_own_definition(s, variables, name);
+    if (value.text == s.value_text() && !s.at_end())
+      s.fail_value("put a whole expression in brackets, and text in double quotes");
     s.finish();
     Variables::Variable& variable = variables[name];
     if (variable.counts_a_loop) throw Fault{name_offset, quote(name) + " counts the turns of an open loop"};
     if (variable.from_options && !reads_itself) return variables.restore_definition(name);
-    variable.number = value.number;
-    variable.text = std::move(value.text);
+    Variables::assign(variable, std::move(value));
   } catch (const Fault&) {
     if (!variables.has(name)) variables[name].number = 1;
     throw;

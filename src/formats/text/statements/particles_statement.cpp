@@ -1,9 +1,9 @@
-#include "formats/particles/drawing/palette.hpp"
 #include "formats/particles/particles.hpp"
 #include "formats/round_shapes.hpp"
+#include "formats/shapes/palette.hpp"
 #include "formats/text/state/file_value.hpp"
 #include "formats/text/values/colors.hpp"
-#include "statements.hpp"
+#include "recipes.hpp"
 
 namespace raytrace::language {
 namespace {
@@ -78,7 +78,7 @@ class ParticleValues {
     if (s.is("radius_scale")) style.radius_scale = s.number(lengths);
     if (s.is("radii")) read_pairs(s, style.radii, [&] { return s.number(lengths_or_zero); });
     if (s.is("color_by")) style.color_by = s.word("a column");
-    if (s.is("color_map", "colormap")) read_color_map(s);
+    if (s.is("color_map", "colormap")) style.color_map = read_color_map(s).name;
     if (s.is("range")) read_range(s);
     if (s.is("colors")) read_pairs(s, style.colors, [&] { return read_surface_color(s); });
     if (s.is("bonds")) style.bonds = true;
@@ -116,15 +116,6 @@ class ParticleValues {
     return context.asset<const ParticleFile>(path, format_ + '\n' + columns_, [&](Assets::Paths&) {
       return std::make_shared<const ParticleFile>(path, format_, columns_);
     });
-  }
-
-  void read_color_map(Statement& s) {
-    style.color_map = s.word("a colour map");
-    try {
-      particles::find_color_map(style.color_map);
-    } catch (const Error& error) {
-      s.fail_value(error.what());
-    }
   }
 
   void read_range(Statement& s) {

@@ -19,7 +19,8 @@ ReadShape* match_shape(Statement& s);
 using ReadCommand = void(Statement&, Context&);
 ReadCommand read_image, read_camera, read_sky, read_backdrop, read_sun, read_point, read_spot;
 ReadCommand read_material, read_texture, read_plane, read_mesh_statement, read_instance, read_set, read_seed;
-ReadCommand read_particles;
+ReadCommand read_particles, read_function, read_lathe, read_extrude, read_tube, read_surface, read_implicit;
+ReadCommand read_text, read_label, read_axes;
 
 template <class Read>
 struct Keyword {
@@ -43,6 +44,15 @@ inline constexpr Keyword<ReadCommand> command_keywords[] = {
     {"spot", read_spot},
     {"seed", read_seed},
     {"particles", read_particles},
+    {"function", read_function},
+    {"lathe", read_lathe},
+    {"extrude", read_extrude},
+    {"tube", read_tube},
+    {"surface", read_surface},
+    {"implicit", read_implicit},
+    {"text", read_text},
+    {"label", read_label},
+    {"axes", read_axes},
 };
 
 /// Offers a table's keywords to the statement. Null if none matches.
@@ -83,6 +93,8 @@ struct ShapeValues {
 
 /// Reads the name that `set` or `for` gives a value.
 std::string read_variable_name(Statement& s);
+/// A number, three numbers, an expression, a word or a text.
+Variables::Variable read_variable_value(Statement& s, Variables& variables);
 
 /// Each makes a file the whole scene. `style` holds the other values of its statement. They throw Error.
 using ShowModel = void(const std::filesystem::path& path, Statement& style, Context&);

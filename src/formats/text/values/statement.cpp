@@ -97,6 +97,27 @@ double Statement::computed_number() {
   return within_expression(inside.data() - begin_, [&] { return variables().evaluate(inside); });
 }
 
+std::pair<glm::dvec3, bool> Statement::number_or_vector() {
+  if (at_end() || *at_ != '(') return {glm::dvec3(number()), false};
+  value_at_ = at_;
+  const std::string_view inside = bracketed();
+  return within_expression(inside.data() - begin_, [&] { return variables().evaluate_parts(inside); });
+}
+
+glm::dvec3 Statement::computed_triple(const Range& range) {
+  auto [parts, is_vector] = number_or_vector();
+  if (!range.holds(parts.x) || !range.holds(parts.y) || !range.holds(parts.z)) fail_range(range);
+  for (int i = 1; i < 3 && !is_vector; ++i) parts[i] = number(range);
+  return parts;
+}
+
+std::string_view Statement::rest() {
+  skip_separators();
+  value_at_ = at_;
+  for (bool quoted = false; at_ != end_ && (quoted || *at_ != '#'); ++at_) quoted = quoted != (*at_ == '"');
+  return trim({value_at_, at_});
+}
+
 int Statement::whole_number(int low, int high) {
   const double value = number();
   if (value != std::floor(value) || value < low || value > high) {

@@ -25,6 +25,9 @@ struct Fault {
   std::vector<Diagnostic> causes = {};  ///< in a file that the statement names
 };
 
+/// A Fault after which reading on would only take time.
+struct LimitFault : Fault {};
+
 /// The numbers that a value takes, and how an error says so.
 struct Range {
   double low;
@@ -71,6 +74,11 @@ class Statement {
   bool is(std::string_view name, std::string_view alias) {
     return is(name) || (!matched_ && same_word(name_, alias) && match());
   }
+  /// For a name that may be given any number of times.
+  bool is_again(std::string_view name) {
+    seen_[offered_count_] = seen_[offered_count_] && matched_;
+    return is(name);
+  }
   bool matched() const { return matched_; }
   [[noreturn]] void fail_unknown_name() const;
 
@@ -97,12 +105,18 @@ class Statement {
     return value;
   }
   int whole_number(int low, int high);
+  /// Three numbers, or one expression that is a vector.
   glm::dvec3 triple(const Range& range) {
     wanted_ = "3 numbers";
+    skip_separators();
+    if (at_ != end_ && *at_ == '(') [[unlikely]]
+      return computed_triple(range);
     const double x = number(range);
     const double y = number(range);
     return {x, y, number(range)};
   }
+  /// One number, which is then in all parts, or a vector. With whether it is a vector.
+  std::pair<glm::dvec3, bool> number_or_vector();
   glm::dvec3 position() { return triple(coordinates); }
   /// Three numbers that are not all zero, scaled to unit length.
   glm::dvec3 direction();
@@ -111,6 +125,9 @@ class Statement {
   std::string_view word(const char* what);
   /// Quoted text with its `{variables}` filled in, or an `(expression)` as text. Valid until the next call.
   std::string_view text(const char* what);
+
+  /// What is left of the line before any comment.
+  std::string_view rest();
 
   template <class T>
   const T& required(const std::optional<T>& value, const char* name) const {
@@ -124,6 +141,7 @@ class Statement {
   [[noreturn]] void fail(std::string message) const;
 
   std::string_view name() const { return name_; }
+  std::size_t keyword_offset() const { return keyword_.data() - begin_; }
   std::size_t name_offset() const { return name_.data() - begin_; }
   std::size_t value_offset() const { return value_at_ - begin_; }
   /// Whether the value that was just read has an expression or a `{NAME}` in it.
@@ -155,6 +173,7 @@ class Statement {
   void start_name(std::string_view name);
   std::string_view bracketed();
   double computed_number();
+  glm::dvec3 computed_triple(const Range& range);
   Variables& variables();
 
   [[noreturn]] void fail_at(const char* place, std::string message) const;

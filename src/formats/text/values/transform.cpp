@@ -68,19 +68,20 @@ void TransformValues::read_value(Statement& s) {
   if (s.is("translate")) translation_ = s.position();
   if (s.is("rotate")) degrees_ = s.position();
   if (s.is("scale")) {
-    const auto factor = [&] {
-      const double value = s.number(coordinates);
+    const auto check = [&](double value) {
+      if (!coordinates.holds(value)) s.fail_value(std::string("'scale' must be ") + coordinates.words);
       if (value == 0 && !s.has_comma_between_digits()) s.fail_value("'scale' must not be 0");
       return value;
     };
-    scale_ = glm::dvec3(factor());
-    if (s.at_number()) {
-      scale_.y = factor();
+    const auto [first, is_vector] = s.number_or_vector();
+    scale_ = {check(first.x), check(first.y), check(first.z)};
+    if (!is_vector && s.at_number()) {
+      scale_.y = check(s.number());
       if (!s.at_number()) {
         s.fail_name(std::string("'scale' needs 1 number or 3") +
                     (s.has_comma_between_digits() ? "; write a decimal comma as a point" : ""));
       }
-      scale_.z = factor();
+      scale_.z = check(s.number());
     }
   }
   given_ |= s.matched();

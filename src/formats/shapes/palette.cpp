@@ -1,4 +1,4 @@
-#include "palette.hpp"
+#include "formats/shapes/palette.hpp"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "formats/srgb_colors.hpp"
 #include "raytrace/base/error.hpp"
 
-namespace raytrace::particles {
+namespace raytrace {
 namespace {
 
 constexpr std::array<std::uint32_t, category_colors> categories{0x5B9FEA, 0xFBA845, 0x56B266, 0xE0534E,
@@ -46,4 +46,4 @@ const ColorMap& find_color_map(std::string_view name) {
   return *map;
 }
 
-}  // namespace raytrace::particles
+}  // namespace raytrace

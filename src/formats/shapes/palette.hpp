@@ -7,7 +7,7 @@
 
 #include "raytrace/scene/material.hpp"
 
-namespace raytrace::particles {
+namespace raytrace {
 
 constexpr std::size_t category_colors = 12;
 
@@ -21,9 +21,14 @@ struct ColorMap {
 
   /// `place` is from 0 to 1.
   Color at(double place) const;
+  /// What its ends stand for, to show all values between these two.
+  glm::dvec2 range_for(double least, double most) const {
+    const double reach = std::max(-least, most);
+    return diverging && least < 0 && most > 0 ? glm::dvec2(-reach, reach) : glm::dvec2(least, most);
+  }
 };
 
 /// Viridis for an empty name. Throws Error for an unknown one.
 const ColorMap& find_color_map(std::string_view name);
 
-}  // namespace raytrace::particles
+}  // namespace raytrace

@@ -45,7 +45,7 @@ Enclosure enclosure_of(const Mesh& mesh, const std::vector<bool>& counts) {
         edges.push_back(edge_hash(std::min(from, to), std::max(from, to)));
     }
   }
-  if (unmatched == 0) return {false, volume < 0};
+  if (unmatched == 0) return {false, volume < 0, true};
   if (glm::length(area_vector) > area * (1 - 1e-6)) return {true, false};
   // A lone polygon of n triangles has 2 n + 1 edges, and a surface that curves on and on only 1.5 n.
   const std::size_t triangles = edges.size() / 3;

@@ -1,0 +1,2 @@
+raytrace_part(shapes)
+target_link_libraries(raytrace_shapes PUBLIC raytrace_scene PRIVATE raytrace_mesh)
