@@ -19,7 +19,12 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # the installed program finds libraries that are outside the system's folders
 set(built_modules "${PROJECT_BINARY_DIR}/modules")
 set(installed_modules "${CMAKE_INSTALL_LIBDIR}/raytrace")
-add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${RAYTRACE_WERROR}>:-Werror> -fno-math-errno)
+add_compile_options(-Wall -Wextra $<$<BOOL:${RAYTRACE_WERROR}>:-Werror> -fno-math-errno)
+# The linter and the sanitizers' build take each part as one file, in which one file's names would shadow another's.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+if(NOT CMAKE_UNITY_BUILD)
+  add_compile_options(-Wshadow)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict) # it misfires on "text" + std::string
 endif()

@@ -5,9 +5,10 @@ here=$(dirname "$0")
 
 case "${1:-}" in
   clean | race) "$here/../scripts/install-packages.sh" "$here/packages.txt" "$here/packages-race.txt" ;;
+  solids) "$here/../scripts/install-packages.sh" "$here/packages-race.txt" ;;
   features) "$here/../scripts/install-packages.sh" "$here/packages.txt" ;;
   *)
-    echo "usage: $0 clean|race|features RAYTRACE [NAME...] [OPTION...]" >&2
+    echo "usage: $0 clean|race|solids|features RAYTRACE [NAME...] [OPTION...]" >&2
     exit 2
     ;;
 esac

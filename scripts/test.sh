@@ -28,7 +28,12 @@ use_current_releases() {
     micromamba create -y -p "$prefix" --override-channels -c conda-forge --file scripts/packages-conda.txt
     cp scripts/packages-conda.txt "$prefix/wanted"
   fi
-  ln -sf /usr/include/stb "$prefix/include/" # conda-forge lacks it
+  # conda-forge lacks these. Links keep the rest of the system's headers out of the build.
+  ln -sf /usr/include/stb /usr/include/tiny_gltf.h /usr/include/meshoptimizer.h "$prefix/include/"
+  libraries=/usr/lib/$(gcc -print-multiarch)
+  mkdir -p "$prefix/${libraries#/usr/}/cmake"
+  ln -sf "$libraries"/libtinygltf.so* "$libraries"/libmeshoptimizer.so* "$prefix/${libraries#/usr/}/"
+  cp -r "$libraries/cmake/TinyGLTF" "$libraries/cmake/meshoptimizer" "$prefix/${libraries#/usr/}/cmake/"
   tools=$prefix/bin/
   CXX=$prefix/bin/g++
 }
@@ -68,7 +73,7 @@ case $mode in
   sanitizers)
     need clang libclang-rt-dev
     export CXX=clang++ UBSAN_OPTIONS=print_stacktrace=1
-    set -- -DCMAKE_BUILD_TYPE=None -DRAYTRACE_INSTRUCTION_SETS='avx2;neon' -DRAYTRACE_SLOW_TESTS=OFF \
+    set -- -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DRAYTRACE_INSTRUCTION_SETS='avx2;neon' -DRAYTRACE_SLOW_TESTS=OFF \
       -DCMAKE_CXX_FLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' "$@"
     ;;
   clang)
@@ -78,7 +83,7 @@ case $mode in
   current)
     use_current_releases
     export CXX
-    set -- -DCMAKE_PREFIX_PATH="$prefix" "$@"
+    set -- -DCMAKE_PREFIX_PATH="$prefix;$prefix/${libraries#/usr/}/cmake" "$@"
     ;;
   aarch64)
     use_arm_libraries

@@ -25,7 +25,7 @@ a scene, render it and encode the image.")
 
 # For debian-staging.cmake.
 set(CPACK_RAYTRACE_SOURCE "${PROJECT_SOURCE_DIR}")
-set(CPACK_RAYTRACE_LIBRARIES ${development_packages})
+set(CPACK_RAYTRACE_LIBRARIES ${development_packages} fonts-dejavu-core)
 if(TARGET oidn_module)
   set(CPACK_RAYTRACE_HAS_DENOISER TRUE)
 endif()

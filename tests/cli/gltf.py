@@ -50,7 +50,8 @@ class Gltf:
 
     def square(self, material=None, targets=(), **attributes):
         """Adds a mesh from -1 to 1 in x and y."""
-        attributes = {"POSITION": self.accessor(SQUARE), "TEXCOORD_0": self.accessor(SQUARE_UVS), **attributes}
+        attributes = {"POSITION": self.accessor(SQUARE), "TEXCOORD_0": self.accessor(SQUARE_UVS),
+                      **attributes}
         primitive = {"attributes": attributes, "mode": STRIP, "targets": targets,
                      "material": self.add("materials", **(material or unlit()))}
         return self.add("meshes", primitives=[primitive])

@@ -212,7 +212,8 @@ class OtherFormats(Drawn):
 
     @unittest.skipUnless(SAMPLES.exists(), "needs the package assimp-testmodels")
     def test_one_model_looks_the_same_in_two_encodings(self):
-        for pair in [("glTF2/draco/2CylinderEngine.gltf", "glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"),
+        for pair in [("glTF2/draco/2CylinderEngine.gltf",
+                      "glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb"),
                      ("Collada/cube_UTF16LE.dae", "Collada/cube_UTF8BOM.dae"),
                      ("OFF/Wuson.off", "OBJ/WusonOBJ.obj")]:
             first, second = (self.draw(f'mesh file "{SAMPLES / name}" fit 7 centered material matte light 1')
@@ -281,7 +282,8 @@ class Maps(Drawn):
         self.near(self.draw(floor + "color 1 1 1 opacity 0.5")[3, 4], 0.75, 0.02)
 
     def test_a_glow_adds_to_what_is_reflected_and_lights_its_surroundings(self):
-        self.near(self.draw(f"sun direction 0 0 1\n{self.PANE} color 0.5 0 0 glow 0 0 0.3")[3, 3], (0.5, 0, 0.3))
+        lit = self.draw(f"sun direction 0 0 1\n{self.PANE} color 0.5 0 0 glow 0 0 0.3")
+        self.near(lit[3, 3], (0.5, 0, 0.3))
         room = "plane point 0 0 10 normal 0 0 1 color 0 0 0 glow 0.6 0.6 0.6\n"
         self.near(self.draw(f"{room}{self.PANE} color 0.5 0.5 0.5")[3, 3], 0.3)
 

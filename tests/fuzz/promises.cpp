@@ -16,14 +16,14 @@ void require_finite(const Values& values, const char* what) requires requires {
   for (int i = 0; i < Values::length(); ++i) require_finite(values[i], what);
 }
 
-void check(const BigVector<glm::uvec3>& triangles, std::size_t count, bool may_miss) {
+void check_corners(const BigVector<glm::uvec3>& triangles, std::size_t count, bool may_miss) {
   for (const glm::uvec3& corners : triangles) {
     if (may_miss && corners == glm::uvec3(Mesh::missing)) continue;
     require(corners.x < count && corners.y < count && corners.z < count, "corners are in range");
   }
 }
 
-void check(const std::vector<Material>& materials, const std::vector<Texture>& textures) {
+void check_materials(const std::vector<Material>& materials, const std::vector<Texture>& textures) {
   for (const Material& m : materials) {
     for (const float share : {m.specular, m.transparent, m.roughness, m.metal, m.coat, m.coat_roughness}) {
       require(share >= 0 && share <= 1, "shares run from 0 to 1");
@@ -44,7 +44,7 @@ void check(const std::vector<Material>& materials, const std::vector<Texture>& t
   }
 }
 
-void check(const Group& group, std::size_t earlier_groups, const Scene& scene) {
+void check_group(const Group& group, std::size_t earlier_groups, const Scene& scene) {
   for_each_look(group, [&](const Look& look) {
     require(look.material < scene.materials.size(), "a shape's material exists");
     require(look.object >= 1 && look.object <= scene.object_count, "objects are numbered from 1");
@@ -56,7 +56,7 @@ void check(const Group& group, std::size_t earlier_groups, const Scene& scene) {
   for (const Shape& shape : group.shapes) require_finite(shape.placement, "a shape is finite");
   for (const PlacedMesh& placed : group.meshes) {
     require_finite(placed.placement, "a mesh's place is finite");
-    fuzz::check(*placed.mesh);
+    check(*placed.mesh);
   }
   for (const Instance& instance : group.instances) {
     require_finite(instance.placement, "an instance's place is finite");
@@ -81,10 +81,10 @@ void check(const Mesh& mesh) {
        {mesh.triangle_normals.size(), mesh.triangle_uvs.size(), mesh.triangle_parts.size()}) {
     require(count == 0 || count == mesh.triangles.size(), "all triangles have a value, or none");
   }
-  check(mesh.triangles, mesh.positions.size(), false);
-  check(mesh.triangle_normals, mesh.normals.size(), true);
-  check(mesh.triangle_uvs, mesh.uvs.size(), true);
-  check(mesh.materials, mesh.textures);
+  check_corners(mesh.triangles, mesh.positions.size(), false);
+  check_corners(mesh.triangle_normals, mesh.normals.size(), true);
+  check_corners(mesh.triangle_uvs, mesh.uvs.size(), true);
+  check_materials(mesh.materials, mesh.textures);
   for (const auto part : mesh.triangle_parts) require(part < mesh.materials.size(), "parts exist");
   for (const auto& position : mesh.positions) require_finite(position, "positions are finite");
   for (const auto& normal : mesh.normals) require_finite(normal, "normals are finite");
@@ -92,9 +92,9 @@ void check(const Mesh& mesh) {
 }
 
 void check(const Scene& scene) {
-  check(scene.materials, scene.textures);
-  check(scene.world, scene.groups.size(), scene);
-  for (std::size_t i = 0; i < scene.groups.size(); ++i) check(scene.groups[i], i, scene);
+  check_materials(scene.materials, scene.textures);
+  check_group(scene.world, scene.groups.size(), scene);
+  for (std::size_t i = 0; i < scene.groups.size(); ++i) check_group(scene.groups[i], i, scene);
   for (const Plane& plane : scene.planes) {
     require_finite(Placement(plane.u, plane.v, plane.normal, plane.point), "a plane is finite");
   }

@@ -9,7 +9,6 @@ using std::numbers::pi;
 
 namespace {
 
-const std::string ahead = "camera from 0 0 5 at 0 0 0 fov 0.05\n";
 const std::string floor_view = "camera from 0 3 4 at 0 0 0 fov 0.05\n";
 const std::string on_floor = floor_view + "plane point 0 0 0 normal 0 1 0 color .5 .5 .5\n";
 const std::string lamp = "sphere center 0 5 0 radius 0.5 color 1 1 1 light 100\n";

@@ -14,11 +14,10 @@ namespace {
 const std::string small = "image size 16 16 samples 256 shading path\n";
 const std::string patch =
     small + "camera from 0 3 4 at 0 0 0 ortho 0.2\nplane point 0 0 0 normal 0 1 0 color .5 .5 .5\n";
-const std::string ahead = "camera from 0 0 5 at 0 0 0 fov 0.05\n";
 const std::string noon = "sun direction 0 1 0 angle 0\n";
 const std::string fog = " color 1 1 1 transparent 1 ior 1 scatter_distance ";
 
-void expect(const std::string& scene, double expected, double share = 0.02) {
+void expect_mean(const std::string& scene, double expected, double share = 0.02) {
   INFO(scene);
   check_near(Picture(scene).mean(), glm::dvec3(expected), share);
 }
@@ -38,18 +37,18 @@ TEST_CASE("a glass ball focuses the sun as a thick lens does") {
 
 TEST_CASE("an endless sea lets the sun down to its floor, and turns some back there", "[slow]") {
   const double turned_back = 1 - (1 - 0.0918) / 2.25;
-  expect(patch + noon + "camera from 0 9 1 ortho 1\nplane point 0 1 0 normal 0 1 0 material glass",
-         0.5 * 0.96 * 0.96 / 2.25 / (1 - 0.5 * turned_back));
+  expect_mean(patch + noon + "camera from 0 9 1 ortho 1\nplane point 0 1 0 normal 0 1 0 material glass",
+              0.5 * 0.96 * 0.96 / 2.25 / (1 - 0.5 * turned_back));
 }
 
 TEST_CASE(
     "a globe takes nothing from a point within it, clear or frosted, and a lamp in water keeps its light") {
   const std::string point = patch + "point at 0 5 0 light 25\n";
   const std::string hollow = "sphere center 0 5 0 radius 0.45 material glass ior 1\n";
-  expect(point + "sphere center 0 5 0 radius 0.5 material glass\n" + hollow, 0.5);
-  expect(point + "sphere center 0 5 0 radius 0.5 material frosted\n" + hollow, 0.5, 0.04);
+  expect_mean(point + "sphere center 0 5 0 radius 0.5 material glass\n" + hollow, 0.5);
+  expect_mean(point + "sphere center 0 5 0 radius 0.5 material frosted\n" + hollow, 0.5, 0.04);
   // Its power is n² times as much, and all leaves a ball around it.
-  expect(point + "sphere center 0 5 0 radius 0.5 material glass\n", 0.5 * 2.25);
+  expect_mean(point + "sphere center 0 5 0 radius 0.5 material glass\n", 0.5 * 2.25);
 }
 
 TEST_CASE("photons from a lamp bring what paths from the eye find", "[slow]") {
@@ -79,10 +78,10 @@ TEST_CASE("all the light of a point inside white milk comes out", "[slow]") {
   const std::string scene =
       fmt::format("image size 16 16 samples 512 shading {}\ncamera from 0 0 9 at 0 0 0 ortho 2\n",
                   GENERATE("recursive", "path"));
-  expect(scene +
-             "point at 0 0 0 light 0.1\nsphere center 0 0 0 radius 1 material milk scatter_distance 0.2 "
-             "scatter_color 1 1 1",
-         pi * 0.1 * 1.35 * 1.35 / 4, 0.05);
+  expect_mean(scene +
+                  "point at 0 0 0 light 0.1\nsphere center 0 0 0 radius 1 material milk scatter_distance 0.2 "
+                  "scatter_color 1 1 1",
+              pi * 0.1 * 1.35 * 1.35 / 4, 0.05);
 }
 
 TEST_CASE("cloudy glass looks the same from near and far") {
@@ -139,11 +138,12 @@ TEST_CASE("a sun glints in a mirror ball with its true power, however small the 
   // The ball sends what it intercepts evenly in all directions.
   const char* shading = GENERATE("recursive", "path");
   for (const double view : {2.0, 16.0}) {
-    expect(fmt::format("image size 64 64 samples 256 shading {}\ncamera from 0 0 50 at 0 0 0 ortho {}\nsun "
-                       "direction 1 1 1\n"
-                       "sphere center 0 0 0 radius 1 color 0 0 0 specular 1",
-                       shading, view),
-           pi / 4 / (view * view), 0.05);
+    expect_mean(
+        fmt::format("image size 64 64 samples 256 shading {}\ncamera from 0 0 50 at 0 0 0 ortho {}\nsun "
+                    "direction 1 1 1\n"
+                    "sphere center 0 0 0 radius 1 color 0 0 0 specular 1",
+                    shading, view),
+        pi / 4 / (view * view), 0.05);
   }
 }
 
@@ -167,20 +167,21 @@ TEST_CASE("each colour is bent by its own index") {
 TEST_CASE("fog dims by Beer's law, and glows by its phase function") {
   const std::string start =
       fmt::format("image size 16 16 samples 512 shading {}\n{}", GENERATE("recursive", "path"), ahead);
-  expect(start + "sphere center 0 0 -5 radius 1 color 1 1 1 light 1\nsphere center 0 0 0 radius 1" + fog +
-             "1 scatter_color 0 0 0",
-         std::exp(-2));
+  expect_mean(start + "sphere center 0 0 -5 radius 1 color 1 1 1 light 1\nsphere center 0 0 0 radius 1" +
+                  fog + "1 scatter_color 0 0 0",
+              std::exp(-2));
   // Straight back toward the sun, through a slab of optical depth 0.1.
   for (const double g : {0.0, 0.5}) {
     const double phase = (1 - g) / (4 * pi * (1 + g) * (1 + g));
-    expect(start + fmt::format("sun direction 0 0 1 light 100 angle 0\nbox center 0 0 0 size 0.2 0.2 1{}10 "
-                               "scatter_color .1 .1 .1 anisotropy {}",
-                               fog, g),
-           100 * pi * 0.1 * phase * (1 - std::exp(-0.2)) / 2);
+    expect_mean(
+        start + fmt::format("sun direction 0 0 1 light 100 angle 0\nbox center 0 0 0 size 0.2 0.2 1{}10 "
+                            "scatter_color .1 .1 .1 anisotropy {}",
+                            fog, g),
+        100 * pi * 0.1 * phase * (1 - std::exp(-0.2)) / 2);
   }
   // With the camera and a point inside thin fog, the glow is the integral of 1 / r² along the ray.
-  expect(start + "point at 1 0 0 light 4000\nsphere center 0 0 0 radius 50" + fog + "4000",
-         (std::atan(5) + std::atan(50)) / 4);
+  expect_mean(start + "point at 1 0 0 light 4000\nsphere center 0 0 0 radius 50" + fog + "4000",
+              (std::atan(5) + std::atan(50)) / 4);
 }
 
 TEST_CASE("fog glows alike in a beam that comes straight, and in one that a mirror has turned") {
@@ -201,8 +202,8 @@ TEST_CASE("a translucent sheet shows its share of the light from behind") {
       "image size 8 8 samples 256 shading {}\n{}quad corner -1 -1 0 u 2 0 0 v 0 2 0 color .5 .5 .5 "
       "translucent 0.4\n",
       GENERATE("recursive", "path"), ahead);
-  expect(sheet + "sun direction 0 0 -1", 0.2);
-  expect(sheet + "sun direction 0 0 1", 0.3);
-  expect(sheet + "sphere center 0 0 -5 radius 0.5 color 1 1 1 light 100", 0.2);
-  expect(sheet + "sky color 1 1 1", 0.5);
+  expect_mean(sheet + "sun direction 0 0 -1", 0.2);
+  expect_mean(sheet + "sun direction 0 0 1", 0.3);
+  expect_mean(sheet + "sphere center 0 0 -5 radius 0.5 color 1 1 1 light 100", 0.2);
+  expect_mean(sheet + "sky color 1 1 1", 0.5);
 }

@@ -8,7 +8,8 @@ using namespace raytrace::testing;
 
 namespace {
 
-const std::string stage = "image size 48 32 samples 8\nsky color 0.3 0.3 0.4\nsun direction 1 3 2 angle 0\n";
+const std::string model_stage =
+    "image size 48 32 samples 8\nsky color 0.3 0.3 0.4\nsun direction 1 3 2 angle 0\n";
 
 std::vector<float> red_of(Scene scene, RenderCache* cache = nullptr) {
   RenderOptions options;
@@ -37,7 +38,8 @@ std::string waves_obj(int side, const glm::dvec3& shift = glm::dvec3(0)) {
 TEST_CASE("nested instances draw what the same shapes draw when written out") {
   const char* look = GENERATE("color red", "material glass", "light 2 color 1 0.5 0.2", "texture veins");
   const char* from = GENERATE("30 25 60", "20.4 20.5 20.3");
-  const std::string start = fmt::format("{}texture veins marble\ncamera from {} at 20 19 18\n", stage, from);
+  const std::string start =
+      fmt::format("{}texture veins marble\ncamera from {} at 20 19 18\n", model_stage, from);
   const std::string nested = fmt::format(
       "define a\nsphere center 0 0 0 radius 0.3 {}\nend\ndefine b\nfor i 1 40\ninstance a translate (i) 0 "
       "0\nend\nend\n"
@@ -53,14 +55,15 @@ TEST_CASE("nested instances draw what the same shapes draw when written out") {
 }
 
 TEST_CASE("instances nest as deeply as a scene may") {
-  std::string text = stage + "camera from 0 0 9 at 0 0 0\ndefine g0\nsphere center 0 0 0 radius 1\nend\n";
+  std::string text =
+      model_stage + "camera from 0 0 9 at 0 0 0\ndefine g0\nsphere center 0 0 0 radius 1\nend\n";
   for (int level = 1; level < 31; ++level) {
     text += fmt::format(
         "define g{0}\ninstance g{1} rotate 9 9 9\nfor i 1 1100\ninstance g0 translate (1e3 + 3 * i) 0 "
         "0\nend\nend\n",
         level, level - 1);
   }
-  const std::string lone = stage + "camera from 0 0 9 at 0 0 0\nsphere center 0 0 0 radius 1\n";
+  const std::string lone = model_stage + "camera from 0 0 9 at 0 0 0\nsphere center 0 0 0 radius 1\n";
   RenderOptions options;
   options.guides = true;
   CHECK(Picture(text + "instance g30", options).plane(Channel::depth)[16 * 48 + 24] ==
@@ -69,7 +72,7 @@ TEST_CASE("instances nest as deeply as a scene may") {
 
 TEST_CASE("a close-up is precise within a vast model, nested or not") {
   const std::string near = "sphere center 0 0.5 0 radius 0.5\nbox min -9 -1 -9 max 9 0 9\n";
-  const std::string view = stage + "camera from 0 2 6 at 0 0.5 0\n";
+  const std::string view = model_stage + "camera from 0 2 6 at 0 0.5 0\n";
   const auto expected = Picture(view + near).pixels();
   CHECK(difference(
             Picture(view + near + "for i 1 9000\nsphere center (1e7 + i) -1e6 1e7 radius 1\nend\n").pixels(),
@@ -82,8 +85,8 @@ TEST_CASE("a close-up is precise within a vast model, nested or not") {
 
 TEST_CASE("a cache builds a mesh once as it turns and the camera moves, and changes no picture") {
   const ScratchFolder folder;
-  Scene scene = scene_of(stage + fmt::format("camera from 0 2 3 at 0 0 0\nmesh file \"{}\"",
-                                             folder.write("w.obj", waves_obj(60)).string()));
+  Scene scene = scene_of(model_stage + fmt::format("camera from 0 2 3 at 0 0 0\nmesh file \"{}\"",
+                                                   folder.write("w.obj", waves_obj(60)).string()));
   RenderCache cache;
   red_of(scene, &cache);
   const std::size_t once = cache.bytes();
@@ -95,12 +98,13 @@ TEST_CASE("a cache builds a mesh once as it turns and the camera moves, and chan
     CHECK(red_of(scene, &cache) == red_of(scene));
     CHECK(cache.bytes() < once + once / 10);
   }
-  for (int others = 0; others < 5; ++others) red_of(scene_of(stage + "sphere center 0 0 0 radius 1"), &cache);
+  for (int others = 0; others < 5; ++others)
+    red_of(scene_of(model_stage + "sphere center 0 0 0 radius 1"), &cache);
   CHECK(cache.bytes() == 0);
 }
 
 TEST_CASE("a cache notices any change to many shapes, and keeps to its bound") {
-  Scene scene = scene_of(stage +
+  Scene scene = scene_of(model_stage +
                          "camera from 0 0 200 at 0 0 0\nfor i 0 9999\nsphere center (i % 100 - 50) (floor(i "
                          "/ 100) - 50) 0 radius 0.5 color (i % 2) 0 0\nend\n");
   RenderCache cache(0);
@@ -120,7 +124,7 @@ TEST_CASE("slender shapes are all found, in bundles and cut in pieces") {
   const double scatter = GENERATE(0.0, 3.0);
   const char* form = GENERATE("cylinder from {} to {} radius 0.004\n", "cone from {} to {} radius 0.008\n",
                               "triangle a {} b {} c {}\n");
-  std::string together = stage + "image samples 1\ncamera from 1 2 12 at 0 0 0\n";
+  std::string together = model_stage + "image samples 1\ncamera from 1 2 12 at 0 0 0\n";
   std::string apart = together;
   for (int i = 0; i < 400; ++i) {
     const glm::dvec3 middle = dice.within(1);
@@ -138,11 +142,11 @@ TEST_CASE("a vertex that no face uses counts for nothing") {
   const ScratchFolder folder;
   const std::string far = waves_obj(9, {5e6, 0, 5e6});
   const auto drawn = [&](const std::string& obj) {
-    return red_of(scene_of(stage + "mesh file \"" + folder.write("m.obj", obj).string() + "\""));
+    return red_of(scene_of(model_stage + "mesh file \"" + folder.write("m.obj", obj).string() + "\""));
   };
   CHECK(drawn(far + "v 0 0 0\n") == drawn(far));
 
-  Scene scene = scene_of(stage + "mesh file \"" + folder.write("m.obj", waves_obj(9)).string() + "\"");
+  Scene scene = scene_of(model_stage + "mesh file \"" + folder.write("m.obj", waves_obj(9)).string() + "\"");
   const Camera expected = frame_subject(scene);
   auto mesh = std::make_shared<Mesh>(*scene.world.meshes[0].mesh);
   mesh->positions.emplace_back(100, 0, 0);
@@ -164,7 +168,8 @@ TEST_CASE("a ground sphere's texture stays put as the camera moves away") {
 
 TEST_CASE("open glass with a corner at the origin is a pane, and instances need no object numbers") {
   const ScratchFolder folder;
-  const std::string view = stage + "camera from 1 1 5 at 1 1 0\nsphere center 1 1 -3 radius 1 color red\n";
+  const std::string view =
+      model_stage + "camera from 1 1 5 at 1 1 0\nsphere center 1 1 -3 radius 1 color red\n";
   const auto window = folder.write("w.obj", "v 0 0 0\nv 3 0 0\nv 0 3 0\nf 1 2 3\n");
   CHECK(difference(Picture(view + "mesh material glass file \"" + window.string() + "\"").pixels(),
                    Picture(view + "triangle a 0 0 0 b 3 0 0 c 0 3 0 material glass").pixels()) < 1e-4);

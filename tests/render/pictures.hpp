@@ -10,6 +10,9 @@
 
 namespace raytrace::testing {
 
+/// Sees only what lies straight ahead, at the origin.
+inline const std::string ahead = "camera from 0 0 5 at 0 0 0 fov 0.05\n";
+
 /// A finished render, as it is delivered.
 class Picture {
  public:

@@ -7,7 +7,7 @@
 
 namespace raytrace::RAYTRACE_ISA {
 
-struct Smoothing {
+struct SmoothingRule {
   float tolerance;  ///< a squared difference of about this many variances keeps pixels apart
   int last_step;
   float wide_pooling;  ///< the share of a pixel's variance that is judged over 5 × 5 pixels, not 3 × 3
@@ -17,10 +17,10 @@ struct Smoothing {
   bool heeds_normals;
 };
 
-constexpr Smoothing smoothings[signal_count] = {{1.8F, 2, 0.1F, 0, false},
-                                                {3.6F, filter_reach / 2, 0.1F, 0, true},
-                                                {7, filter_reach / 2, 0.6F, 4e-4F, true},
-                                                {12, filter_reach / 2, 0.6F, 4e-4F, false}};
+constexpr SmoothingRule smoothings[signal_count] = {{1.8F, 2, 0.1F, 0, false},
+                                                    {3.6F, filter_reach / 2, 0.1F, 0, true},
+                                                    {7, filter_reach / 2, 0.6F, 4e-4F, true},
+                                                    {12, filter_reach / 2, 0.6F, 4e-4F, false}};
 
 /// A neighbour counts if it is like the pixel, or if it and its opposite are on average; so slopes are
 /// smoothed as well as flats. These are the two squared differences, over their variances.
@@ -149,7 +149,7 @@ RAYTRACE_INLINE void pool_variances(const Canvas& canvas, int signal) {
   canvas.for_each_patch(canvas.sample_variances[signal],
                         [&](int place, Float mean) { store(mean, near + place); });
   canvas.for_each_patch(near, [&](int place, Float wide) {
-    const Smoothing& smoothing = smoothings[signal];
+    const SmoothingRule& smoothing = smoothings[signal];
     const Float least = mean_square(canvas.signals[signal].at(place)) * smoothing.least_variance;
     const Float pooled =
         max(mix(load(near + place), wide, smoothing.wide_pooling), least) * load(canvas.per_sample + place);

@@ -10,7 +10,9 @@ namespace raytrace::RAYTRACE_ISA {
 RAYTRACE_OUTLINE Vec studio_radiance(const SkyData& sky, const Vec& direction) {
   const Vec up = splat(sky.up);
   const Vec heading = splat(sky.heading);
-  const auto [right, rise, back] = Basis{cross(heading, up), up, -heading}.project(direction);
+  const Float right = dot(direction, cross(heading, up));
+  const Float rise = dot(direction, up);
+  const Float back = -dot(direction, heading);
   const auto within = [](Float offset, float half, float edge) {
     return smooth_step((half - abs(offset)) / edge + 0.5F);
   };

@@ -43,7 +43,7 @@ std::string jpeg(Bytes pixel, J_COLOR_SPACE given, J_COLOR_SPACE stored, int coe
   return file;
 }
 
-void check_orange(const std::string& file) {
+void check_orange_jpeg(const std::string& file) {
   const Bytes bytes = bitmap_of(file).bytes;
   check_near({bytes.begin(), bytes.end()}, {200, 100, 40}, 2);
 }
@@ -51,15 +51,15 @@ void check_orange(const std::string& file) {
 }  // namespace
 
 TEST_CASE("JPEG is read in each colour space, and in up to 100 scans") {
-  check_orange(jpeg({200, 100, 40}, JCS_RGB, JCS_YCbCr));
-  check_orange(jpeg({200, 100, 40}, JCS_RGB, JCS_RGB));
-  check_orange(jpeg({250, 125, 50, 204}, JCS_CMYK, JCS_CMYK));
-  check_orange(jpeg({250, 125, 50, 204}, JCS_CMYK, JCS_YCCK));
-  check_orange(jpeg({200, 100, 40}, JCS_RGB, JCS_YCbCr, 33));
+  check_orange_jpeg(jpeg({200, 100, 40}, JCS_RGB, JCS_YCbCr));
+  check_orange_jpeg(jpeg({200, 100, 40}, JCS_RGB, JCS_RGB));
+  check_orange_jpeg(jpeg({250, 125, 50, 204}, JCS_CMYK, JCS_CMYK));
+  check_orange_jpeg(jpeg({250, 125, 50, 204}, JCS_CMYK, JCS_YCCK));
+  check_orange_jpeg(jpeg({200, 100, 40}, JCS_RGB, JCS_YCbCr, 33));
   check_holds(bitmap_error(jpeg({200, 100, 40}, JCS_RGB, JCS_YCbCr, 34)), "too many scans");
 }
 
 TEST_CASE("Stray bytes between the segments of a JPEG do no harm") {
   std::string file = jpeg({200, 100, 40}, JCS_RGB, JCS_YCbCr);
-  check_orange(file.insert(file.find("\xFF\xC0"), "abc") + "a trailer");
+  check_orange_jpeg(file.insert(file.find("\xFF\xC0"), "abc") + "a trailer");
 }

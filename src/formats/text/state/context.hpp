@@ -53,7 +53,7 @@ class Context {
     Context& context;
     Assets::Paths files;
     ~Noter() {
-      for (const auto& file : files) context.note_file(file);
+      for (const auto& path : files) context.note_file(path);
     }
   };
 

@@ -35,7 +35,7 @@ void read_pairs(Statement& s, std::vector<std::pair<std::string, Value>>& pairs,
   } while (s.at_number() || s.at_text());
 }
 
-void place(Group& group, const Transform& transform, const Statement& s) {
+void transform_group(Group& group, const Transform& transform, const Statement& s) {
   if (transform.even_scale == 0) {
     for (const auto& [center, radius, look] : group.spheres) {
       group.shapes.push_back({Shape::Form::ball, ball_placement(center, radius), 1, look});
@@ -103,7 +103,7 @@ class ParticleValues {
         file->add_frame(context.options.frame, style, builder.scene, group, first.get());
     builder.new_objects(0);  // checks the limit
     const Transform& transform = shape_.transform(s);
-    if (transform.placement != Placement(1) || style.radius_scale != 1) place(group, transform, s);
+    if (transform.placement != Placement(1) || style.radius_scale != 1) transform_group(group, transform, s);
     join(builder.group().spheres, group.spheres);
     join(builder.group().shapes, group.shapes);
     if (camera != nullptr) file->aim(*camera);
