@@ -166,8 +166,8 @@ std::vector<glm::dvec2> triangles_of(const Figure& figure) {
   std::vector<std::vector<glm::dvec2>> holes;
   for (const Outline& hole : std::span(figure).subspan(1)) {
     auto& corners = holes.emplace_back(corners_of(hole));
-    std::ranges::rotate(corners,
-                        std::ranges::max_element(corners, {}, [](glm::dvec2 corner) { return corner.x; }));
+    const auto rightmost = std::ranges::max_element(corners, {}, [](glm::dvec2 corner) { return corner.x; });
+    std::rotate(corners.begin(), rightmost, corners.end());
   }
   std::ranges::stable_sort(holes, std::greater(), [](const auto& corners) { return corners[0].x; });
   std::vector<glm::dvec2> chain = corners_of(figure[0]);

@@ -81,7 +81,7 @@ TEST_CASE("bad models are refused where they are written") {
       {"surface y \"sqrt(x)\"", "1", "not a number"},
       {"implicit function \"1\" min 0 0 0 max 1 1 1", "1", "is empty"},
       {"text \"a\xE6\xBC\xA2\"", "1", "U+6F22"},
-      {"function f(x) (f(x))", "1", "f"},
+      {"function f(x) (f(x))\nset y (f(1))", "2", "itself"},
       {"macro m\nm\nend\nm", "2", "limit of 256"},
   }));
   const std::string errors = errors_in(scene);
