@@ -12,7 +12,8 @@
 
 namespace raytrace {
 
-constexpr std::string_view particle_format_names = "XYZ, PDB, mmCIF, LAMMPS dumps, PLY and tables";
+constexpr std::string_view particle_format_names =
+    "XYZ, PDB, CIF, POSCAR, GRO, SDF, MOL2, cube, LAMMPS dumps and data, PLY and tables";
 
 /// Whether the name ends as those of particle files do, with or without `.gz`. `.ply` and `.txt` do not
 /// count, since they may as well hold a mesh or a scene.

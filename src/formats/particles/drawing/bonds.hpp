@@ -4,19 +4,12 @@
 #include <span>
 #include <vector>
 
-#include "raytrace/scene/shapes.hpp"
+#include "formats/particles/frame/frame.hpp"
 
 namespace raytrace::particles {
 
 /// More than any atom has, even in a dense metal.
 constexpr std::size_t max_bonds = 64;
-
-struct Bond {
-  std::uint32_t from;
-  std::uint32_t to;  ///< the higher index
-
-  bool operator==(const Bond&) const = default;
-};
 
 /// All pairs that are no farther apart than the sum of their reaches, in order, in linear time.
 /// `reach_of_kind` is indexed by `look.material`. Particles with a `look.object` of 0 have no bonds.

@@ -41,8 +41,8 @@ void check_names(const Frame& frame, const Survey& survey, const ParticleStyle& 
   }
 }
 
-double natural_radius(double kind, const Survey& survey, bool has_bonds) {
-  if (survey.in_angstroms) return van_der_waals_radius(element_of(kind)) * (has_bonds ? 0.25 : 1);
+double natural_radius(Element element, const Survey& survey, bool has_bonds) {
+  if (survey.in_angstroms) return van_der_waals_radius(element) * (has_bonds ? 0.25 : 1);
   if (has_bonds) return survey.spacing / 4;
   // The points of a scan should close up into a surface; other particles just touch.
   const bool is_surface =
@@ -58,11 +58,12 @@ void set_radii(Frame& frame, const Survey& survey, const ParticleStyle& style, b
   };
   std::vector<Size> of_kind;
   for (const double kind : frame.kinds.values()) {
+    const Element element = survey.has_elements ? element_of(kind, frame.layout.organic_labels) : 0;
     const auto given = std::ranges::find_if(
-        style.radii, [&](const auto& entry) { return names_value(entry.first, kind, survey.has_elements); });
+        style.radii, [&](const auto& entry) { return names_value(entry.first, kind, element); });
     const bool is_given = given != style.radii.end();
     of_kind.push_back(
-        {is_given ? given->second : style.radius.value_or(natural_radius(kind, survey, has_bonds)),
+        {is_given ? given->second : style.radius.value_or(natural_radius(element, survey, has_bonds)),
          is_given});
   }
   for (Sphere& sphere : frame.spheres) {
@@ -73,15 +74,32 @@ void set_radii(Frame& frame, const Survey& survey, const ParticleStyle& style, b
   }
 }
 
-std::vector<Bond> bonds_of(const Frame& frame, const Survey& survey, const ParticleStyle& style) {
+std::vector<Bond> guess_bonds(const Frame& frame, const Survey& survey, const ParticleStyle& style) {
   std::vector<double> reaches;
   for (const double kind : frame.kinds.values()) {
+    const Element element = element_of(kind, frame.layout.organic_labels);
     // Without elements: beyond the nearest neighbours, and short of a square's diagonal.
     const double natural =
-        survey.in_angstroms ? 2 * covalent_radius(element_of(kind)) + bond_slack : 1.25 * survey.spacing;
+        survey.in_angstroms ? 2 * covalent_radius(element) + bond_slack : 1.25 * survey.spacing;
     reaches.push_back(style.bond_length.value_or(natural) / 2);
   }
-  return find_bonds(frame.spheres, reaches);
+  std::vector<Bond> bonds = find_bonds(frame.spheres, reaches);
+  // Atoms of different conformers are never there at the same time.
+  std::erase_if(bonds, [&](const Bond& bond) {
+    const auto from = frame.conformers.find(bond.from);
+    const auto to = frame.conformers.find(bond.to);
+    return from != frame.conformers.end() && to != frame.conformers.end() && from->second != to->second;
+  });
+  return bonds;
+}
+
+std::vector<Bond> bonds_of(const Frame& frame, const Survey& survey, const ParticleStyle& style) {
+  if (!frame.bonds || style.bond_length) return guess_bonds(frame, survey, style);
+  std::vector<Bond> bonds = *frame.bonds;
+  std::erase_if(bonds, [&](const Bond& bond) {
+    return frame.spheres[bond.from].look.object == 0 || frame.spheres[bond.to].look.object == 0;
+  });
+  return bonds;
 }
 
 void add_cylinder(const glm::dvec3& from, const glm::dvec3& to, double radius, Look look, Group& group) {
@@ -128,8 +146,8 @@ void draw_cell(const Frame& frame, const Survey& survey, const ParticleStyle& st
 
 void draw_frame(Frame frame, const Survey& survey, const ParticleStyle& style, Scene& scene, Group& group) {
   if (survey.count > 0 && !frame.spheres.empty()) check_names(frame, survey, style);
-  const bool has_bonds =
-      style.bonds.value_or(survey.in_angstroms && survey.count <= small_molecule && survey.spacing < 2);
+  const bool is_bonded = frame.bonds ? !frame.bonds->empty() : survey.in_angstroms && survey.spacing < 2;
+  const bool has_bonds = style.bonds.value_or(is_bonded && survey.count <= small_molecule);
   set_radii(frame, survey, style, has_bonds);
   const std::vector<Bond> bonds = has_bonds ? bonds_of(frame, survey, style) : std::vector<Bond>();
   paint(frame, survey, style, scene.materials);

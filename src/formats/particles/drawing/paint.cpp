@@ -101,11 +101,12 @@ class Painter {
   }
 
   Color color_of(double value, const std::vector<double>& known, bool is_element) const {
+    const Element element = is_element ? element_of(value, frame_.layout.organic_labels) : 0;
     for (const auto& [name, color] : style_.colors) {
-      if (names_value(name, value, is_element)) return color;
+      if (names_value(name, value, element)) return color;
     }
     if (style_.keep_color) return style_.material.color;
-    return is_element ? element_color(element_of(value)) : category_color(category_index(value, known));
+    return is_element ? element_color(element) : category_color(category_index(value, known));
   }
 
   /// A million molecules still have only a dozen colours.
@@ -140,10 +141,8 @@ bool uses_color_map(const Frame& frame, const Survey& survey, const ParticleStyl
   return survey.shade_words.empty() && !is_category(frame.shade_column) && style.colors.empty();
 }
 
-bool names_value(std::string_view name, double value, bool as_element) {
-  if (label_value(name) == value) return true;
-  const Element element = as_element ? element_with_symbol(name) : 0;
-  return element != 0 && element == element_of(value);
+bool names_value(std::string_view name, double value, Element element) {
+  return label_value(name) == value || (element != 0 && element == element_with_symbol(name));
 }
 
 void paint(Frame& frame, const Survey& survey, const ParticleStyle& style, std::vector<Material>& materials) {

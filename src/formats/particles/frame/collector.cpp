@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "elements.hpp"
 #include "formats/input/blocks.hpp"
 #include "raytrace/base/error.hpp"
 
@@ -62,7 +63,7 @@ RowFault Batch::add(std::span<const double> row) {
   sphere.radius = missing;
   sphere.look = {particles_.kinds.index_of(kind_ ? row[*kind_] : missing), 1};
   if (filter_) {
-    const double verdict = (*filter_)(row, sphere.center);
+    const double verdict = truth_value((*filter_)(row, sphere.center));
     sphere.look.object = verdict != 0 && !std::isnan(verdict) ? 1 : 0;
   }
   if (shade_) particles_.shades.push_back((*shade_)(row, sphere.center));
@@ -120,6 +121,7 @@ void Collector::choose_color() {
 void Collector::begin(Layout layout, const Input& input) {
   file_ = input.name();
   frame_.layout = std::move(layout);
+  frame_.layout.organic_labels = request_.organic_labels;
   const Layout& kept = frame_.layout;
   choose_axes(input);
   empty_.kind_ = request_.by_type ? kept.find({"type", "element"})
@@ -158,6 +160,18 @@ void Collector::keep(const Batch& batch) {
   }
   append(frame_.shades, more.shades);
   append(frame_.colors, more.colors);
+}
+
+Frame Collector::finish() {
+  frame_.layout.organic_labels = find_organic_labels(frame_);
+  return std::move(frame_);
+}
+
+bool Collector::has_used_elements() const {
+  const auto reads = [](const std::optional<Formula>& formula) {
+    return formula && formula->reads_element();
+  };
+  return reads(empty_.filter_) || reads(empty_.radius_) || reads(empty_.shade_);
 }
 
 }  // namespace raytrace::particles

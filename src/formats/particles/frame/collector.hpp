@@ -17,11 +17,12 @@ struct Request {
   std::string color_by;
   std::string radius_by;
   std::string filter;
-  Variables variables;       ///< for `radius_by` and `filter`
-  bool file_radii = true;    ///< use a column named radius or diameter
-  bool file_colors = true;   ///< use columns named red, green and blue
-  bool maps_colors = false;  ///< even types are quantities to colour by
-  bool by_type = false;      ///< of a file with both, types rather than elements are the kinds
+  Variables variables;                      ///< for `radius_by` and `filter`
+  bool file_radii = true;                   ///< use a column named radius or diameter
+  bool file_colors = true;                  ///< use columns named red, green and blue
+  bool maps_colors = false;                 ///< even types are quantities to colour by
+  bool by_type = false;                     ///< of a file with both, types rather than elements are the kinds
+  std::vector<double> organic_labels = {};  ///< of `Layout`, if an earlier reading has found them
 };
 
 /// What is wrong with a row.
@@ -72,7 +73,12 @@ class Collector {
 
   /// A PDB file may give its cell anywhere.
   void set_cell(const std::optional<Cell>& cell) { frame_.layout.cell = cell; }
-  Frame finish() { return std::move(frame_); }
+  void set_bonds(std::vector<Bond> bonds) { frame_.bonds = std::move(bonds); }
+  void set_conformer(std::uint32_t atom, double label) { frame_.conformers[atom] = label; }
+  Frame finish();
+
+  /// Whether a formula has asked for the rows' elements.
+  bool has_used_elements() const;
 
  private:
   void choose_axes(const Input& input);

@@ -4,10 +4,12 @@
 #include <array>
 #include <cmath>
 #include <gemmi/elem.hpp>
+#include <glm/geometric.hpp>
 
+#include "base/text.hpp"
 #include "formats/input/words.hpp"
 #include "formats/srgb_colors.hpp"
-#include "value.hpp"
+#include "frame.hpp"
 
 namespace raytrace::particles {
 namespace {
@@ -27,6 +29,51 @@ constexpr std::array<std::uint32_t, 104> colors{
     0x00BAFF, 0x00A1FF, 0x008FFF, 0x0080FF, 0x006BFF, 0x545CF2, 0x785CE3, 0x8A4FE3, 0xA136D4, 0xB31FD4,
     0xB31FBA, 0xB30DA6, 0xBD0D87, 0xC70066};
 
+std::string_view letters_of(std::string_view label) {
+  return label.substr(0, std::ranges::find_if_not(label, is_letter) - label.begin());
+}
+
+Element charmm_ion(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> ions{
+      {{"SOD", "Na"}, {"POT", "K"}, {"CLA", "Cl"}, {"CAL", "Ca"}, {"CES", "Cs"}}};
+  for (const auto& [ion, symbol] : ions) {
+    if (name == ion) return element_with_symbol(symbol);
+  }
+  return 0;
+}
+
+/// Force fields add a letter or two to the elements of organic chemistry; GAFF does so in lower case.
+Element organic_element(std::string_view letters) {
+  const bool is_organic = (letters.size() <= 3 && letters.find_first_of("HCNOSP") == 0) ||
+                          (letters.size() <= 2 && letters.find_first_of("hcnosp") == 0);
+  return is_organic ? element_with_symbol(letters.substr(0, 1)) : 0;
+}
+
+/// Whether letters that spell a symbol may as well be an organic atom's name. `Ca` is spelt as only an
+/// element is, and chlorine, silicon and selenium are at home in organic molecules themselves.
+bool may_be_organic(std::string_view letters) {
+  return letters.size() >= 2 && organic_element(letters) != 0 && (letters[0] >= 'a') == (letters[1] >= 'a') &&
+         !is_among(lower_case(letters), {"cl", "si", "se"});
+}
+
+/// Whether atoms of this kind have a neighbour closer than a metal or a noble gas does. It tries a few,
+/// since one may have its neighbours across a periodic boundary.
+bool has_short_bond(const Frame& frame, std::size_t kind) {
+  constexpr double shortest = 0.8;
+  constexpr double longest = 1.65;
+  int trials = 8;
+  for (const Sphere& atom : frame.spheres) {
+    if (atom.look.material != kind) continue;
+    const auto is_bonded = [&](const Sphere& other) {
+      const double distance = glm::distance(atom.center, other.center);
+      return distance > shortest && distance < longest;
+    };
+    if (std::ranges::any_of(frame.spheres, is_bonded)) return true;
+    if (--trials == 0) break;
+  }
+  return false;
+}
+
 }  // namespace
 
 Element element_with_symbol(std::string_view symbol) {
@@ -34,17 +81,66 @@ Element element_with_symbol(std::string_view symbol) {
   return gemmi::Element(std::string(symbol)).atomic_number();
 }
 
-Element element_of(double value) {
+Element element_of_label(std::string_view label) {
+  const std::string_view letters = letters_of(label);
+  if (const Element element = element_with_symbol(letters)) return element;
+  const Element ion = charmm_ion(label);
+  return ion != 0 ? ion : organic_element(letters);
+}
+
+Element element_of(double value, std::span<const double> organic_labels) {
   if (!is_word(value)) {
     return value >= 1 && value <= last_element && value == std::floor(value) ? static_cast<int>(value) : 0;
   }
   const std::string label = word_of(value);
   if (label.ends_with("...")) return 0;
-  const std::string letters(label.begin(), std::ranges::find_if_not(label, is_letter));
-  if (const Element element = element_with_symbol(letters)) return element;
-  // Force fields add a letter or two to the elements of organic chemistry.
-  const bool is_organic = letters.size() <= 3 && letters.find_first_of("HCNOSP") == 0;
-  return is_organic ? element_with_symbol(letters.substr(0, 1)) : 0;
+  return std::ranges::count(organic_labels, value) > 0 ? organic_element(letters_of(label))
+                                                       : element_of_label(label);
+}
+
+std::vector<double> find_organic_labels(const Frame& frame) {
+  constexpr Element curium = 96;              // nobody simulates those from here on with a force field
+  constexpr std::size_t most_doubtful = 100;  // each costs a pass over the atoms
+  const std::vector<double>& kinds = frame.kinds.values();
+  bool has_force_field = frame.kind_column == "typelabel";
+  std::vector<std::size_t> doubtful;
+  for (std::size_t kind = 0; kind < kinds.size(); ++kind) {
+    if (!is_word(kinds[kind]) || element_of(kinds[kind]) == 0) continue;
+    const std::string label = word_of(kinds[kind]);
+    const std::string_view letters = letters_of(label);
+    if (!may_be_organic(letters)) continue;
+    if (element_of_label(label) == organic_element(letters)) {
+      has_force_field = true;  // CT or OW can be nothing else
+    } else if (doubtful.size() < most_doubtful) {
+      doubtful.push_back(kind);
+    }
+  }
+  std::vector<double> labels;
+  for (const std::size_t kind : doubtful) {
+    if (has_force_field && (element_of(kinds[kind]) >= curium || has_short_bond(frame, kind))) {
+      labels.push_back(kinds[kind]);
+    }
+  }
+  return labels;
+}
+
+Element element_of_atom(std::string_view name, std::string_view residue, bool starts_with_symbol) {
+  if (const Element ion = name == residue ? charmm_ion(name) : 0) return ion;
+  name.remove_prefix(std::min(name.find_first_not_of("0123456789"), name.size()));
+  const std::string_view two = name.substr(0, 2);
+  if (const Element element = element_with_symbol(two)) {
+    const bool is_ion =
+        residue.starts_with(two) && residue.find_first_not_of("0123456789+-", 2) == std::string_view::npos;
+    if (is_ion || starts_with_symbol || !may_be_organic(two)) return element;
+  }
+  return element_with_symbol(name.substr(0, 1));
+}
+
+Element element_with_mass(double mass) {
+  for (Element element = 1; element <= last_element; ++element) {
+    if (std::abs(mass / gemmi::Element(element).weight() - 1) < 1e-3) return element;
+  }
+  return 0;
 }
 
 std::string_view symbol_of(Element element) { return gemmi::Element(element).name(); }

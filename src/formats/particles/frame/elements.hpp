@@ -1,11 +1,15 @@
 // The chemical elements. Lengths are in ångströms.
 #pragma once
 
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "raytrace/scene/material.hpp"
 
 namespace raytrace::particles {
+
+struct Frame;
 
 /// An atomic number, or 0 for what is no element.
 using Element = int;
@@ -15,8 +19,21 @@ constexpr Element last_element = 118;
 /// The element with exactly this symbol, in any letter case. Deuterium counts as hydrogen.
 Element element_with_symbol(std::string_view symbol);
 
-/// The element that a cell names: by atomic number, symbol, or a label such as `C12` or `OW`.
-Element element_of(double value);
+/// The element of a label such as `C12`, `OW` or `Fe3+`.
+Element element_of_label(std::string_view label);
+
+/// The element that a cell names: by atomic number, symbol or label. `organic_labels` are those of `Layout`.
+Element element_of(double value, std::span<const double> organic_labels = {});
+
+/// Which of a frame's labels only look like symbols, as a force field's `CA` and `HO` do.
+std::vector<double> find_organic_labels(const Frame& frame);
+
+/// The element of an atom in a residue, where `CA` is a carbon unless the residue is that ion, or the name's
+/// place shows that it `starts_with_symbol` of two letters.
+Element element_of_atom(std::string_view name, std::string_view residue, bool starts_with_symbol = false);
+
+/// The element whose standard atomic weight this is, to a part in a thousand.
+Element element_with_mass(double mass);
 
 std::string_view symbol_of(Element element);
 double van_der_waals_radius(Element element);

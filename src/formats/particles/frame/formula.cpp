@@ -18,12 +18,19 @@ std::optional<std::size_t> find_axis(std::string_view name) {
 
 /// The labels of a file with a single column for them go by both names.
 std::optional<std::size_t> find_column(const std::string& name, const Layout& layout) {
-  if (name == "type") return layout.find({"type", "element"});
-  if (name == "element") return layout.find({"element", "type"});
+  if (name == "type") return layout.find({"type", "element", "typelabel"});
+  if (name == "element") return layout.find({"element", "typelabel", "type"});
   for (std::size_t i = 0; i < layout.columns.size(); ++i) {
     if (layout.columns[i].name == name || lower_case(layout.columns[i].title) == name) return i;
   }
   return std::nullopt;
+}
+
+bool is_compared_with_word(std::string text, const std::string& name) {
+  std::erase_if(text, is_blank);
+  std::ranges::replace(text, '"', '\'');
+  const auto has = [&](const std::string& part) { return text.find(part) != std::string::npos; };
+  return has(name + "=='") || has(name + "!='") || has("'==" + name) || has("'!=" + name);
 }
 
 std::string explain(const ExpressionError& error, std::string_view text, const Layout& layout) {
@@ -41,7 +48,7 @@ std::string explain(const ExpressionError& error, std::string_view text, const L
 }  // namespace
 
 Formula::Formula(std::string text, std::string_view purpose, const Layout& layout, const Variables& variables)
-    : text_(std::move(text)) {
+    : text_(std::move(text)), organic_labels_(layout.organic_labels) {
   if (const std::string name = lower_case(text_); !find_axis(name)) column_ = find_column(name, layout);
   if (column_) return;
   const double unused = 0;
@@ -59,10 +66,13 @@ Formula::Formula(std::string text, std::string_view purpose, const Layout& layou
 }
 
 Formula::Formula(const Formula& other)
-    : text_(other.text_), column_(other.column_), operands_(other.operands_) {}
+    : text_(other.text_),
+      column_(other.column_),
+      operands_(other.operands_),
+      organic_labels_(other.organic_labels_) {}
 
 std::optional<Formula::Operand> Formula::resolve(std::string_view name, const Layout& layout,
-                                                 const Variables& variables) {
+                                                 const Variables& variables) const {
   using Source = Operand::Source;
   const std::string typed(name);
   if (name.starts_with('\'') || name.starts_with('"')) {
@@ -71,7 +81,12 @@ std::optional<Formula::Operand> Formula::resolve(std::string_view name, const La
   const std::string lower = lower_case(name);
   if (const auto axis = find_axis(lower)) return Operand{typed, Source::axis, *axis};
   if (const auto column = find_column(lower, layout)) {
-    return Operand{typed, lower == "element" ? Source::element : Source::column, *column};
+    if (lower == "element") return Operand{typed, Source::element, *column};
+    // T and F are truth values, except as names, such as that of a chain, and in `fixed == 'T'`.
+    const Column& found = layout.columns[*column];
+    const bool is_flag =
+        found.takes_words && !is_category(found.name) && !is_compared_with_word(text_, typed);
+    return Operand{typed, is_flag ? Source::flag : Source::column, *column};
   }
   if (const auto value = variables ? variables(name) : std::nullopt) {
     return Operand{typed, Source::constant, 0, *value};
@@ -84,7 +99,7 @@ std::optional<Formula::Operand> Formula::resolve(std::string_view name, const La
 double Formula::symbol_for(double label) {
   const std::uint32_t index = labels_.index_of(label);
   if (index == symbols_.size()) {
-    const Element element = element_of(label);
+    const Element element = element_of(label, organic_labels_);
     const double symbol = element == 0 ? label : word_value(symbol_of(element));
     std::vector<double> spellings;
     for (const Operand& operand : operands_) {
@@ -109,6 +124,7 @@ double Formula::evaluate(std::span<const double> row, const glm::dvec3& position
     switch (operand.source) {
       case Operand::Source::constant: break;
       case Operand::Source::column: operand.value = row[operand.index]; break;
+      case Operand::Source::flag: operand.value = truth_value(row[operand.index]); break;
       case Operand::Source::axis: operand.value = position[static_cast<int>(operand.index)]; break;
       case Operand::Source::element: operand.value = symbol_for(row[operand.index]); break;
     }

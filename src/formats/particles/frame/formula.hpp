@@ -27,13 +27,17 @@ class Formula {
   /// Set if the formula is just that.
   std::optional<std::size_t> column() const { return column_; }
 
+  bool reads_element() const {
+    return std::ranges::count(operands_, Operand::Source::element, &Operand::source) > 0;
+  }
+
   double operator()(std::span<const double> row, const glm::dvec3& position) {
     return column_ ? row[*column_] : evaluate(row, position);
   }
 
  private:
   struct Operand {
-    enum class Source : std::uint8_t { constant, column, axis, element };
+    enum class Source : std::uint8_t { constant, column, flag, axis, element };
 
     std::string name;
     Source source = Source::constant;
@@ -41,8 +45,8 @@ class Formula {
     double value = 0;
   };
 
-  static std::optional<Operand> resolve(std::string_view name, const Layout& layout,
-                                        const Variables& variables);
+  std::optional<Operand> resolve(std::string_view name, const Layout& layout,
+                                 const Variables& variables) const;
   double evaluate(std::span<const double> row, const glm::dvec3& position);
   double symbol_for(double label);
 
@@ -50,6 +54,7 @@ class Formula {
   std::optional<std::size_t> column_;
   std::vector<Operand> operands_;
   std::optional<Expression> expression_;  ///< reads `operands_`; compiled on first use
+  std::vector<double> organic_labels_;
   Dictionary labels_;
   std::vector<double> symbols_;  ///< one for each of `labels_`
 };

@@ -44,10 +44,20 @@ struct Particles {
   BigVector<glm::vec3> colors;  ///< sRGB on the file's scale, or empty
 };
 
+struct Bond {
+  std::uint32_t from;
+  std::uint32_t to;  ///< the higher index
+
+  bool operator==(const Bond&) const = default;
+};
+
 struct Frame : Particles {
   Layout layout;
-  std::string kind_column;   ///< the name of the column that gave `kinds`, or empty
-  std::string shade_column;  ///< the same for `shades`; empty for an expression too
+  std::string kind_column;                 ///< the name of the column that gave `kinds`, or empty
+  std::string shade_column;                ///< the same for `shades`; empty for an expression too
+  std::optional<std::vector<Bond>> bonds;  ///< if the file lists them
+  /// By index, for the few atoms that have alternative locations: which of them this is.
+  std::unordered_map<std::uint32_t, double> conformers;
 };
 
 }  // namespace raytrace::particles

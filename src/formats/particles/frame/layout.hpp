@@ -50,6 +50,9 @@ struct Layout {
   std::optional<float> color_scale;  ///< a colour channel's full strength, if the format fixes it
   std::size_t line = 0;              ///< where the columns are named
   std::size_t expected_rows = 0;     ///< a guess
+  bool has_other_unit = false;       ///< the file says that its lengths are not in ångströms
+  /// Labels that spell one element, but here name the element of their first letter, as `HO` may.
+  std::vector<double> organic_labels;
 
   /// The first of these names that a column has.
   std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;

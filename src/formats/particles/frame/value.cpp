@@ -41,6 +41,13 @@ double label_value(std::string_view label) {
   return word_value(label);
 }
 
+double truth_value(double value) {
+  if (!is_word(value)) return value;
+  const std::string word = lower_case(word_of(value));
+  if (word == "t" || word == "true") return 1;
+  return word == "f" || word == "false" ? 0 : value;
+}
+
 std::string word_of(double value) {
   const auto bits = std::bit_cast<std::uint64_t>(value);
   const bool is_long = (bits & 1) != 0;

@@ -21,6 +21,9 @@ double word_value(std::string_view word);
 /// The number that a label spells, or else the code of the word.
 double label_value(std::string_view label);
 
+/// 1 for a word such as `T` or `true`, 0 for `F` or `false`, and any other value as it is.
+double truth_value(double value);
+
 /// The word, or the first three bytes and "..." of a long one.
 std::string word_of(double value);
 

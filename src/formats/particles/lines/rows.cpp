@@ -128,6 +128,46 @@ void RowParser::add_row(const Line& line) {
     input_.fail(line, {starts_[fault.column], 0}, fault.message);
 }
 
+Fields::Fields(const Input& input, const Line& line, std::string_view remark)
+    : input_(input),
+      line_(line),
+      words_(Dialect{}.split(line.text.substr(0, line.text.find_first_of(remark)))) {}
+
+Fields Fields::next(Input& input, std::string_view what, std::string_view remark) {
+  if (!peek_line(input)) input.fail(input.last_line(), fmt::format("the file ends before {}", what));
+  return {input, *input.line(), remark};
+}
+
+std::string_view Fields::operator[](std::size_t index) const {
+  return index < words_.size() ? words_[index] : line_.text.substr(line_.text.size());
+}
+
+glm::dvec3 Fields::vector(std::size_t first, std::string_view what) const {
+  return {number(first, what), number(first + 1, what), number(first + 2, what)};
+}
+
+std::string_view Fields::columns(std::size_t first, std::size_t last) const {
+  return trim(line_.text.substr(std::min(first - 1, line_.text.size()), last - first + 1));
+}
+
+double Fields::number_in(std::string_view part, std::string_view what) const {
+  const auto value = Dialect{}.number(part);
+  if (!value || std::abs(*value) > max_coordinate) expected(part, what);
+  return *value;
+}
+
+std::size_t Fields::count_in(std::string_view part, std::string_view what) const {
+  const double value = number_in(part, what);
+  if (value < 0 || value != std::floor(value)) expected(part, what);
+  if (value > max_particles) expected(part, fmt::format("{}, {} at most", what, max_particles));
+  return static_cast<std::size_t>(value);
+}
+
+void Fields::expected(std::string_view part, std::string_view what) const {
+  input_.fail(line_, part,
+              fmt::format("expected {}, found {}", what, part.empty() ? "nothing" : quote(part)));
+}
+
 std::optional<Line> peek_line(Input& input, const Dialect& dialect) {
   return input.peek_line([&](std::string_view text) { return dialect.is_empty(text); });
 }

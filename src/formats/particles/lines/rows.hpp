@@ -39,6 +39,37 @@ class RowParser {
   std::vector<const char*> starts_;  ///< of the cells, for the caret
 };
 
+/// A line's words, for headers and for formats that split their own rows. `what` is the thing that an error
+/// says was expected. Valid until the input's next read.
+class Fields {
+ public:
+  /// A remark starts at any of the characters of `remark`.
+  Fields(const Input& input, const Line& line, std::string_view remark = {});
+  /// Takes the next line that is not empty.
+  static Fields next(Input& input, std::string_view what, std::string_view remark = {});
+
+  const Line& line() const { return line_; }
+  std::size_t size() const { return words_.size(); }
+  /// Empty past the last.
+  std::string_view operator[](std::size_t index) const;
+
+  double number(std::size_t index, std::string_view what) const { return number_in((*this)[index], what); }
+  std::size_t count(std::size_t index, std::string_view what) const { return count_in((*this)[index], what); }
+  glm::dvec3 vector(std::size_t first, std::string_view what) const;
+
+  /// For fixed columns, which count from 1 as in the specifications.
+  std::string_view columns(std::size_t first, std::size_t last) const;
+  double number_in(std::string_view part, std::string_view what) const;
+  std::size_t count_in(std::string_view part, std::string_view what) const;
+
+  [[noreturn]] void expected(std::string_view part, std::string_view what) const;
+
+ private:
+  const Input& input_;
+  Line line_;
+  std::vector<std::string_view> words_;
+};
+
 /// Passes over empty lines, and returns the next line without taking it.
 std::optional<Line> peek_line(Input& input, const Dialect& dialect = {});
 

@@ -1,11 +1,11 @@
-// PDBx/mmCIF: the `_atom_site` loop of the first data block that has one, with a frame for each model.
+// CIF. In PDBx/mmCIF, the `_atom_site` loop of the first data block that has one is streamed, with a frame
+// for each model. A crystal has fractional coordinates instead, and a frame for each data block.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "base/text.hpp"
-#include "formats/particles/lines/cif_tokens.hpp"
+#include "crystals.hpp"
 #include "readers.hpp"
 #include "structure.hpp"
 
@@ -37,11 +37,66 @@ std::optional<Line> peek_tokens(Input& input, Tokens& tokens) {
   return std::nullopt;
 }
 
-class MmcifReader {
+bool starts_block(const CifToken& token) {
+  return token.kind == Kind::keyword && lower_case(token.text).starts_with("data_");
+}
+
+/// Passes over lines up to the first for whose start, in lower case, `is_wanted` holds. That stays unread.
+template <class IsWanted>
+bool find_line(Input& input, const IsWanted& is_wanted) {
+  bool in_text = false;
+  const auto is_other = [&](std::string_view text) {
+    in_text = in_text != text.starts_with(';');
+    return in_text || !is_wanted(lower_case(trim(text).substr(0, 20)));
+  };
+  return input.peek_line(is_other).has_value();
+}
+
+/// The cell among what is left of the data block.
+std::optional<Cell> find_cell(Input& input) {
+  CifItems items;
+  Tokens tokens;
+  const auto is_wanted = [](const std::string& start) {
+    return start.starts_with("_cell.") || start.starts_with("data_");
+  };
+  while (find_line(input, is_wanted)) {
+    const Line line = *input.line();
+    split(input, line, tokens);
+    if (starts_block(tokens.front())) break;
+    items.add(input, line, tokens);
+  }
+  return items.cell();
+}
+
+bool has_another_crystal(Input& input) {
+  const Input::Position start = input.position();
+  const bool found = find_line(input, [](const std::string& text) {
+    return text.starts_with("_atom_site_fract_x") || text.starts_with("_atom_site.fract_x");
+  });
+  if (found) input.seek(start);
+  return found;
+}
+
+class CifReader {
  public:
   bool operator()(Input& input, Collector* collector) {
-    if (input.position().offset == 0) read_header(input);
-    StructureBuilder builder(input, collector, input.position().line);
+    if (input.position().offset == 0 || is_crystal_) {
+      const CifItems items = read_header(input);
+      is_crystal_ = fields_.empty();
+      if (is_crystal_) {
+        if (collector != nullptr) read_crystal(input, items, *collector);
+        return has_another_crystal(input);
+      }
+      if (!has_sought_cell_) cell_ = items.cell();
+    }
+    return read_model(input, collector);
+  }
+
+ private:
+  using Index = std::optional<std::size_t>;
+
+  bool read_model(Input& input, Collector* collector) {
+    StructureBuilder builder(input, collector);
     std::optional<std::string> model;
     bool has_more = false;
     while (!has_more) {
@@ -56,43 +111,49 @@ class MmcifReader {
         builder.add(atom(), *line);
       }
     }
+    if (!cell_ && !has_sought_cell_) seek_cell(input, has_more);
     builder.finish(cell_);
     return has_more;
   }
 
- private:
-  using Index = std::optional<std::size_t>;
+  /// The cell may come after the atoms. A pipe cannot come back from there to its next model.
+  void seek_cell(Input& input, bool has_more) {
+    if (has_more && !input.identity()) return;
+    const Input::Position start = input.position();
+    cell_ = find_cell(input);
+    has_sought_cell_ = true;
+    if (has_more) input.seek(start);
+  }
 
-  /// Reads up to the first row of atoms.
-  void read_header(Input& input) {
-    std::map<std::string, double, std::less<>> cell_values;
-    std::string tag;
+  bool has_cartesian_loop() const { return find({"cartn_x"}) && find({"cartn_y"}) && find({"cartn_z"}); }
+
+  /// Reads up to the first row of an mmCIF's atoms, and chooses their fields, or to the end of a crystal.
+  CifItems read_header(Input& input) {
+    CifItems items;
     tags_.clear();
     while (const auto line = peek_tokens(input, row_)) {
-      if (!tags_.empty() && row_.front().kind == Kind::value) break;
-      for (const CifToken& token : row_) {
-        if (token.kind == Kind::value && tag.starts_with("_cell.")) {
-          // A standard uncertainty may follow in brackets.
-          cell_values[tag] = parse_number(token.text.substr(0, token.text.find('('))).value_or(0);
-        }
-        tag = token.kind == Kind::tag ? lower_case(token.text) : "";
-        if (tag.starts_with(atom_prefix)) tags_.push_back(tag.substr(atom_prefix.size()));
-        if (tag == "_atom_site_fract_x") {
-          input.fail(*line, token.text,
-                     "a small-molecule CIF needs its symmetry applied; save it as XYZ or PDB");
-        }
+      if (!is_crystal_ && row_.front().kind == Kind::value && has_cartesian_loop()) {
+        choose_fields();
+        return items;
       }
+      if (starts_block(row_.front())) {
+        if (items.has_sites()) break;
+        items = {};
+      }
+      for (const CifToken& token : row_) {
+        if (token.kind == Kind::keyword) tags_.clear();
+        const std::string tag = token.kind == Kind::tag ? lower_case(token.text) : "";
+        if (!tag.starts_with(atom_prefix)) continue;
+        if (tags_.size() == max_columns) input.fail(*line, token.text, "the atoms have too many columns");
+        tags_.push_back(tag.substr(atom_prefix.size()));
+      }
+      items.add(input, *line, row_);
       input.line();
     }
-    if (!find({"cartn_x"}) || !find({"cartn_y"}) || !find({"cartn_z"}) || input.at_end()) {
-      input.fail(input.last_line(), "found no loop of atoms with _atom_site.Cartn_x, Cartn_y and Cartn_z");
+    if (!items.has_sites()) {
+      input.fail(input.last_line(), "found no loop of atoms with _atom_site_fract_x or _atom_site.Cartn_x");
     }
-    const auto value = [&](const std::string& name) {
-      return std::min(cell_values["_cell." + name], max_coordinate);
-    };
-    cell_ = Cell::from_parameters({value("length_a"), value("length_b"), value("length_c")},
-                                  {value("angle_alpha"), value("angle_beta"), value("angle_gamma")});
-    choose_fields();
+    return items;
   }
 
   /// The author's names come first, since they are those of the PDB file and of papers.
@@ -157,12 +218,14 @@ class MmcifReader {
   Index group_;
   Index model_;
   std::optional<Cell> cell_;
+  bool has_sought_cell_ = false;
+  bool is_crystal_ = false;
   Tokens row_;
   std::string joined_;
 };
 
 }  // namespace
 
-Reader mmcif_reader() { return MmcifReader(); }
+Reader cif_reader() { return CifReader(); }
 
 }  // namespace raytrace::particles

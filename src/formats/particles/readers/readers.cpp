@@ -2,7 +2,6 @@
 #include "readers.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
 #include "formats/input/words.hpp"
@@ -14,52 +13,81 @@ using namespace particles;
 
 namespace {
 
-enum class Format : std::uint8_t { xyz, lammps, pdb, mmcif, ply, table };
+enum class Format : std::uint8_t {
+  xyz,
+  lammps,
+  lammps_data,
+  pdb,
+  assembly,
+  cif,
+  poscar,
+  cube,
+  gro,
+  sdf,
+  mol2,
+  ply,
+  table
+};
+
+bool is_number(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
 
 std::optional<Format> format_named(std::string_view name) {
-  constexpr std::array<std::pair<std::string_view, Format>, 17> formats{{
-      {"xyz", Format::xyz},
-      {"extxyz", Format::xyz},
-      {"exyz", Format::xyz},
-      {"lammpstrj", Format::lammps},
-      {"lammps", Format::lammps},
-      {"dump", Format::lammps},
-      {"pdb", Format::pdb},
-      {"pdb1", Format::pdb},
-      {"ent", Format::pdb},
-      {"cif", Format::mmcif},
-      {"mmcif", Format::mmcif},
-      {"ply", Format::ply},
-      {"csv", Format::table},
-      {"tsv", Format::table},
-      {"dat", Format::table},
-      {"pts", Format::table},
-      {"txt", Format::table},
-  }};
-  const auto* found = std::ranges::find(formats, name, &std::pair<std::string_view, Format>::first);
-  return found == formats.end() ? std::nullopt : std::optional(found->second);
+  if (is_among(name, {"xyz", "extxyz", "exyz"})) return Format::xyz;
+  if (is_among(name, {"lammpstrj", "lammps", "dump"})) return Format::lammps;
+  if (name == "lmp") return Format::lammps_data;
+  if (is_among(name, {"pdb", "ent"})) return Format::pdb;
+  if (name.starts_with("pdb") && is_number(name.substr(3))) return Format::assembly;
+  if (is_among(name, {"cif", "mmcif"})) return Format::cif;
+  if (is_among(name, {"poscar", "contcar", "vasp"})) return Format::poscar;
+  if (is_among(name, {"cube", "cub"})) return Format::cube;
+  if (name == "gro") return Format::gro;
+  if (is_among(name, {"sdf", "sd", "mol"})) return Format::sdf;
+  if (name == "mol2") return Format::mol2;
+  if (name == "ply") return Format::ply;
+  if (is_among(name, {"csv", "tsv", "dat", "data", "pts", "txt"})) return Format::table;
+  return std::nullopt;
 }
 
 std::optional<Format> format_of(const std::filesystem::path& path) {
-  const auto format = format_named(format_extension(path).erase(0, 1));
+  const std::string extension = format_extension(path).erase(0, 1);
+  if (const auto format = format_named(extension)) return format;
   // The examples of LAMMPS name their output dump.melt, dump.crack and so on.
-  return !format && path.filename().native().starts_with("dump.") ? Format::lammps : format;
+  if (path.filename().native().starts_with("dump.")) return Format::lammps;
+  // CONTCAR_relaxed and POSCAR.2 are structures, but POSCAR.scene is not.
+  const std::string name = lower_case(path.filename().native());
+  const bool is_vasp = name.find("poscar") != name.npos || name.find("contcar") != name.npos;
+  return is_vasp && (extension.empty() || is_number(extension)) ? std::optional(Format::poscar)
+                                                                : std::nullopt;
+}
+
+/// The files of LAMMPS go by any name, and must not pass for a table with a long title, or for each other.
+Reader or_lammps(Reader otherwise) {
+  return [read = std::move(otherwise)](Input& input, Collector* collector) {
+    if (input.position().offset > 0 || input.peek(5) == "ITEM:") return read_lammps(input, collector);
+    const std::string_view head = input.peek(4096);
+    const bool is_data = head.find(" atom types") != head.npos && head.find("xlo xhi") != head.npos;
+    return is_data ? read_lammps_data(input, collector) : read(input, collector);
+  };
 }
 
 Reader reader_of(Format format, const std::string& columns) {
   switch (format) {
     case Format::xyz: return read_xyz;
-    case Format::lammps: return read_lammps;
+    case Format::lammps: return or_lammps(read_lammps);
+    case Format::lammps_data: return or_lammps(read_lammps_data);
     case Format::pdb: return read_pdb;
-    case Format::mmcif: return mmcif_reader();
+    case Format::assembly: return read_pdb_assembly;
+    case Format::cif: return cif_reader();
+    case Format::poscar: return read_poscar;
+    case Format::cube: return read_cube;
+    case Format::gro: return read_gro;
+    case Format::sdf: return read_sdf;
+    case Format::mol2: return read_mol2;
     case Format::ply: return read_ply;
     case Format::table: break;
   }
-  // Dumps go by any name, and must not pass for a table with a long title.
-  return [columns](Input& input, Collector* collector) {
-    const bool is_dump = input.peek(5) == "ITEM:" || input.position().offset > 0;
-    return is_dump ? read_lammps(input, collector) : read_table(input, collector, columns);
-  };
+  return or_lammps(
+      [columns](Input& input, Collector* collector) { return read_table(input, collector, columns); });
 }
 
 }  // namespace
@@ -73,7 +101,8 @@ Reader particles::reader_for(const std::filesystem::path& path, std::string_view
                              const std::string& columns) {
   const auto format = name.empty() ? format_of(path).value_or(Format::table) : format_named(lower_case(name));
   if (!format)
-    throw Error("unknown format " + quote(name) + "; there are xyz, lammps, pdb, cif, ply and csv");
+    throw Error("unknown format " + quote(name) +
+                "; there are xyz, lammps, lmp, pdb, pdb1, cif, poscar, cube, gro, sdf, mol2, ply and csv");
   if (!columns.empty() && format != Format::table) {
     throw Error("only a table takes 'columns'; if this file is one, add 'format csv'");
   }

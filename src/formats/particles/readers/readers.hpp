@@ -24,7 +24,15 @@ bool read_xyz(Input& input, Collector* collector);
 bool read_lammps(Input& input, Collector* collector);
 bool read_pdb(Input& input, Collector* collector);
 bool read_ply(Input& input, Collector* collector);
-Reader mmcif_reader();
+/// A biological assembly, whose models are its parts and so make one frame.
+bool read_pdb_assembly(Input& input, Collector* collector);
+Reader cif_reader();
+bool read_poscar(Input& input, Collector* collector);
+bool read_cube(Input& input, Collector* collector);
+bool read_gro(Input& input, Collector* collector);
+bool read_lammps_data(Input& input, Collector* collector);
+bool read_sdf(Input& input, Collector* collector);
+bool read_mol2(Input& input, Collector* collector);
 
 /// CSV and other columns of text. `names`, if there are any, replace those of the header.
 bool read_table(Input& input, Collector* collector, const std::string& names = {});

@@ -1,67 +1,65 @@
 #include "structure.hpp"
 
-#include "formats/particles/frame/elements.hpp"
-
-#include <array>
-
 namespace raytrace::particles {
 namespace {
 
 constexpr std::size_t batch_rows = 4096;
 
-constexpr std::array<std::pair<std::string_view, std::string_view AtomRecord::*>, 11> fields{{
-    {"serial", &AtomRecord::serial},
-    {"name", &AtomRecord::name},
-    {"altloc", &AtomRecord::altloc},
-    {"resname", &AtomRecord::resname},
-    {"chain", &AtomRecord::chain},
-    {"resid", &AtomRecord::resid},
-    {"x", &AtomRecord::x},
-    {"y", &AtomRecord::y},
-    {"z", &AtomRecord::z},
-    {"occupancy", &AtomRecord::occupancy},
-    {"bfactor", &AtomRecord::bfactor},
-}};
+}  // namespace
+
+AtomRows::AtomRows(const Input& input, Collector* collector, Subject subject, std::string_view columns)
+    : input_(input), collector_(collector) {
+  if (collector == nullptr) return;
+  Layout layout;
+  layout.subject = subject;
+  layout.line = input.position().line;
+  for (const auto name : Dialect{}.split(columns)) layout.columns.emplace_back(name);
+  collector->begin(std::move(layout), input);
+  parser_.emplace(input, *collector, Dialect{}, batch_rows);
+}
+
+void AtomRows::add(const Line& line, std::initializer_list<Value> values, std::string_view conformer) {
+  ++size_;
+  if (!parser_) return;
+  for (std::size_t column = 0; column < collector_->layout().columns.size(); ++column) {
+    const Value& value = values.begin()[column];
+    if (const auto* cell = std::get_if<std::string_view>(&value)) {
+      parser_->set_cell(column, line, *cell);
+    } else {
+      parser_->set_value(column, std::get<double>(value));
+    }
+  }
+  parser_->add_row(line);
+  if (!conformer.empty()) collector_->set_conformer(size_ - 1, word_value(conformer));
+  if (parser_->batch().size() == batch_rows) flush();
+}
+
+void AtomRows::flush() {
+  collector_->keep(parser_->batch());
+  parser_.emplace(input_, *collector_, Dialect{}, batch_rows);
+}
+
+void AtomRows::finish(const std::optional<Cell>& cell) {
+  if (!parser_) return;
+  flush();
+  collector_->set_cell(cell);
+}
 
 /// The names of the Protein Data Bank, Amber, GROMACS and CHARMM.
 bool is_water(std::string_view resname) {
   return resname.starts_with("TIP") || is_among(resname, {"HOH", "DOD", "H2O", "WAT", "SOL", "SPC", "SPCE"});
 }
 
-}  // namespace
-
-StructureBuilder::StructureBuilder(const Input& input, Collector* collector, std::size_t line)
-    : input_(input), collector_(collector) {
-  if (collector == nullptr) return;
-  Layout layout;
-  layout.subject = Subject::molecule;
-  layout.line = line;
-  for (const auto& field : fields) layout.columns.emplace_back(field.first);
-  for (const char* name : {"element", "hetero", "water"}) layout.columns.emplace_back(name);
-  collector->begin(std::move(layout), input);
-  parser_.emplace(input, *collector, Dialect{}, batch_rows);
-}
+StructureBuilder::StructureBuilder(const Input& input, Collector* collector)
+    : rows_(input, collector, Subject::molecule,
+            "serial name altloc resname chain resid x y z occupancy bfactor element hetero water") {}
 
 void StructureBuilder::add(const AtomRecord& atom, const Line& line) {
-  if (!parser_) return;
-  std::size_t column = 0;
-  for (const auto& field : fields) parser_->set_cell(column++, line, atom.*field.second);
-  parser_->set_value(column++, word_value(symbol_of(element_of(word_value(atom.element)))));
-  parser_->set_value(column++, atom.hetero ? 1 : 0);
-  parser_->set_value(column, is_water(atom.resname) ? 1 : 0);
-  parser_->add_row(line);
-  if (parser_->batch().size() == batch_rows) flush();
-}
-
-void StructureBuilder::flush() {
-  collector_->keep(parser_->batch());
-  parser_.emplace(input_, *collector_, Dialect{}, batch_rows);
-}
-
-void StructureBuilder::finish(const std::optional<Cell>& cell) {
-  if (!parser_) return;
-  flush();
-  collector_->set_cell(cell);
+  rows_.add(line,
+            {atom.serial, atom.name, atom.altloc, atom.resname, atom.chain, atom.resid, atom.x, atom.y,
+             atom.z, atom.occupancy, atom.bfactor, symbol_value(element_of_label(atom.element)),
+             atom.hetero ? 1.0 : 0.0, is_water(atom.resname) ? 1.0 : 0.0},
+            atom.altloc);
 }
 
 }  // namespace raytrace::particles

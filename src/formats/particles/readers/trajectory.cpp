@@ -40,9 +40,16 @@ void Trajectory::pass(std::size_t index, Collector* collector) {
 std::optional<Frame> Trajectory::read(std::size_t index, Request request) {
   while (starts_.size() <= index && !found_all_) pass(starts_.size() - 1, nullptr);
   if (starts_.size() <= index) return std::nullopt;
-  Collector collector(std::move(request));
+  Collector collector(request);
   pass(index, &collector);
-  return collector.finish();
+  Frame frame = collector.finish();
+  if (frame.layout.organic_labels.empty() || !collector.has_used_elements()) return frame;
+  // Only the whole frame shows what its labels mean, which was too late for the formulas.
+  request.organic_labels = std::move(frame.layout.organic_labels);
+  frame = {};
+  Collector informed(std::move(request));
+  pass(index, &informed);
+  return informed.finish();
 }
 
 std::optional<std::size_t> Trajectory::frame_count() const {

@@ -14,6 +14,10 @@ constexpr auto nowhere = std::string_view::npos;
 
 bool is_count(std::string_view line) { return parse_number(trim(line)).has_value(); }
 
+bool is_vector(std::string_view line) { return lower_case(trim(line).substr(0, 3)) == "vec"; }
+
+bool follows_atoms(std::string_view line) { return is_count(line) || is_vector(line); }
+
 /// Takes a bare word, or text in quotes or brackets, off the front.
 std::string_view pop_token(std::string_view& text, std::string_view stops) {
   text = trim(text);
@@ -129,6 +133,25 @@ bool begin_frame(Input& input, const Line& comment, std::size_t count, Collector
   return properties.has_value();
 }
 
+/// ASE and the Amsterdam Modeling Suite give a line such as `VEC1 4 0 0` for each periodic direction.
+/// Returns whether a frame follows.
+bool read_vectors(Input& input, Collector* collector) {
+  Cell cell{.edges = glm::dmat3(0)};
+  int count = 0;
+  std::optional<Line> line;
+  for (; (line = peek_line(input)) && !is_count(line->text); ++count) {
+    const Fields fields(input, *line);
+    const std::string name = fmt::format("vec{}", count + 1);
+    if (count == 3 || lower_case(fields[0]) != name) {
+      fields.expected(fields[0], "VEC1 to VEC3 in order, and then a new frame or the end of the file");
+    }
+    cell.edges[count] = fields.vector(1, "a number for the cell");
+    input.line();
+  }
+  if (count > 0 && collector != nullptr) collector->set_cell(cell);
+  return line.has_value();
+}
+
 }  // namespace
 
 bool read_xyz(Input& input, Collector* collector) {
@@ -149,7 +172,8 @@ bool read_xyz(Input& input, Collector* collector) {
   if (!comment) input.fail(count_line, "the file ends after the number of atoms");
   const bool is_extended = collector != nullptr && begin_frame(input, *comment, *count, *collector);
   const Dialect dialect{.short_rows = !is_extended, .long_rows = !is_extended, .may_be_cut = true};
-  return read_announced_rows(input, *count, count_line, dialect, is_count, collector);
+  return read_announced_rows(input, *count, count_line, dialect, follows_atoms, collector) &&
+         read_vectors(input, collector);
 }
 
 }  // namespace raytrace::particles

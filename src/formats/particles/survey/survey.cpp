@@ -32,9 +32,11 @@ bool names_elements(const Frame& frame, const std::vector<double>& kinds) {
 }
 
 /// Simulations in reduced units often borrow an element's name for particles that are one unit wide.
-bool suits_elements(const Survey& survey) {
+bool suits_elements(const Survey& survey, const Layout& layout) {
   double smallest = 10;
-  for (const double kind : survey.kinds) smallest = std::min(smallest, covalent_radius(element_of(kind)));
+  for (const double kind : survey.kinds) {
+    smallest = std::min(smallest, covalent_radius(element_of(kind, layout.organic_labels)));
+  }
   return survey.spacing > 1.1 * smallest;
 }
 
@@ -87,7 +89,8 @@ Survey survey_frame(const Frame& frame) {
 
   survey.kinds = sorted(frame.kinds.values());
   survey.has_elements = names_elements(frame, survey.kinds);
-  survey.in_angstroms = survey.has_elements && (!spacing || suits_elements(survey));
+  survey.in_angstroms = survey.has_elements && !frame.layout.has_other_unit &&
+                        (!spacing || suits_elements(survey, frame.layout));
 
   survey.shades = range_of(frame.shades);
   Dictionary words;

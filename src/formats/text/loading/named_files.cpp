@@ -62,7 +62,7 @@ void add_files_named(Input input, const std::filesystem::path& folder, Paths& fi
 
 /// These may hold gigabytes, and name nothing. A table may be a scene.
 bool is_simulation_data(const std::filesystem::path& path) {
-  return !is_among(format_extension(path), {".csv", ".tsv", ".dat"}) && is_particle_file(path);
+  return !is_among(format_extension(path), {".csv", ".tsv", ".dat", ".data"}) && is_particle_file(path);
 }
 
 }  // namespace
