@@ -292,3 +292,19 @@ TEST_CASE("the models of a biological assembly are one frame") {
   CHECK(count_where("1", "a.pdb1", model + model) == 2);
   CHECK(count_where("1", "a.pdb12", model + model + model + "END\n") == 3);
 }
+
+TEST_CASE("copies follow the cell's edges, and bond to each other") {
+  const std::string chain = "1\nLattice=\"1.5 0 0 1 5 0 0 0 7\"\nC 0 0 1\n";
+  ParticleStyle style;
+  style.replicate = {3, 2, 1};
+  style.color_by = "z";
+  const Scene scene = draw("a.xyz", chain, style);
+  REQUIRE(scene.world.spheres.size() == 6);
+  CHECK(is_at(scene, 5, {4, 5, 1}));
+  CHECK(color_of(scene, 5) == color_of(scene, 0));
+  style.bonds = true;
+  CHECK(bond_count("a.xyz", chain, style) == 4);
+  CHECK(error_of("a.sdf", sdf, style) == "the file gives no cell to replicate");
+  style.replicate = {1000, 1000, 1000};
+  CHECK_STARTS(error_of("a.xyz", chain, style), "'replicate' would give over");
+}

@@ -74,6 +74,46 @@ void set_radii(Frame& frame, const Survey& survey, const ParticleStyle& style, b
   }
 }
 
+/// Appends the first `count` values again, if the list is in use.
+template <class List>
+void repeat(List& list, std::size_t count) {
+  for (std::size_t i = 0; i < count && !list.empty(); ++i) list.push_back(typename List::value_type(list[i]));
+}
+
+/// Appends a shifted copy of the first `count` particles. No format has both a cell and bonds.
+void add_copy(Frame& frame, std::size_t count, const glm::dvec3& shift) {
+  const auto first = static_cast<std::uint32_t>(frame.spheres.size());
+  repeat(frame.spheres, count);
+  repeat(frame.shades, count);
+  repeat(frame.colors, count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    glm::dvec3& center = frame.spheres[first + i].center;
+    center += shift;
+    if (glm::length(center) > max_coordinate) throw Error("'replicate' would put particles beyond 1e15");
+    if (frame.conformers.contains(i)) frame.conformers.emplace(first + i, frame.conformers.at(i));
+  }
+}
+
+void replicate(Frame& frame, const Survey& survey, const glm::ivec3& copies) {
+  constexpr double most_particles = 200e6;  // as in a scene, but refused before the memory is taken
+  const std::size_t count = frame.spheres.size();
+  if (copies == glm::ivec3(1) || count == 0) return;
+  const auto& cell = frame.layout.cell ? frame.layout.cell : survey.cell;
+  if (!cell) throw Error("the file gives no cell to replicate");
+  for (int axis = 0; axis < 3; ++axis) {
+    if (copies[axis] > 1 && cell->edges[axis] == glm::dvec3(0)) {
+      throw Error(fmt::format("the cell has no edge {} to replicate along", "ABC"[axis]));
+    }
+  }
+  const double total = 1.0 * count * copies.x * copies.y * copies.z;
+  if (total > most_particles) throw Error("'replicate' would give over 200 million particles");
+  frame.spheres.reserve(static_cast<std::size_t>(total));
+  for (int i = 1; i < copies.x * copies.y * copies.z; ++i) {
+    const glm::ivec3 place(i % copies.x, i / copies.x % copies.y, i / copies.x / copies.y);
+    add_copy(frame, count, cell->edges * glm::dvec3(place));
+  }
+}
+
 std::vector<Bond> guess_bonds(const Frame& frame, const Survey& survey, const ParticleStyle& style) {
   std::vector<double> reaches;
   for (const double kind : frame.kinds.values()) {
@@ -149,6 +189,7 @@ void draw_frame(Frame frame, const Survey& survey, const ParticleStyle& style, S
   const bool is_bonded = frame.bonds ? !frame.bonds->empty() : survey.in_angstroms && survey.spacing < 2;
   const bool has_bonds = style.bonds.value_or(is_bonded && survey.count <= small_molecule);
   set_radii(frame, survey, style, has_bonds);
+  replicate(frame, survey, style.replicate);
   const std::vector<Bond> bonds = has_bonds ? bonds_of(frame, survey, style) : std::vector<Bond>();
   paint(frame, survey, style, scene.materials);
 

@@ -34,6 +34,7 @@ struct ParticleStyle {
   std::optional<double> bond_radius;
   std::optional<double> bond_length;  ///< the longest; if unset, from covalent radii or the spacing
   std::optional<bool> cell;
+  glm::ivec3 replicate{1};  ///< how many copies along each edge of the cell
 
   /// A `coat` that is 1, or 0 for particles so many that their highlights would be too small to see.
   static constexpr float automatic_coat = -1;

@@ -87,6 +87,9 @@ class ParticleValues {
     if (s.is("bond_length")) style.bond_length = s.number(lengths);
     if (s.is("cell")) style.cell = true;
     if (s.is("no_cell")) style.cell = false;
+    if (s.is("replicate")) {
+      for (int axis = 0; axis < 3; ++axis) style.replicate[axis] = s.whole_number(1, 10'000);
+    }
     shape_.read(s);
   }
 
