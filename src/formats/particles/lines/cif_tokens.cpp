@@ -1,6 +1,8 @@
 // gemmi's grammar, a line at a time. Its Document would take some 700 bytes an atom, and forget their lines.
 #include "cif_tokens.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <gemmi/cif.hpp>
 #include <gemmi/symmetry.hpp>
 
