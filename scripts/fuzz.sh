@@ -12,7 +12,7 @@ seconds=${2:-600}
 dictionary_of() {
   case $1 in
     ply-*) cat ply.dict particles.dict ;;
-    xyz | lammps* | pdb | mmcif | poscar | cube | gro | sdf | mol2 | table) cat particles.dict ;;
+    xyz | lammps* | pdb | mmcif | poscar | cube | gro | sdf | mol2 | dcd | table) cat particles.dict ;;
     scene) cat scene.dict expression.dict particles.dict ;;
     *) [ ! -f "$1.dict" ] || cat "$1.dict" ;;
   esac

@@ -43,6 +43,7 @@ inline constexpr auto targets = std::to_array<Target>({
     {"mmcif", [](std::string_view bytes) { particles("cif", bytes); }},
     {"poscar", [](std::string_view bytes) { particles("poscar", bytes); }},
     {"cube", [](std::string_view bytes) { particles("cube", bytes); }},
+    {"dcd", [](std::string_view bytes) { particles("dcd", bytes); }},
     {"gro", [](std::string_view bytes) { particles("gro", bytes); }},
     {"lammps-data", [](std::string_view bytes) { particles("lmp", bytes); }},
     {"sdf", [](std::string_view bytes) { particles("sdf", bytes); }},

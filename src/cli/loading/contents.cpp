@@ -76,7 +76,7 @@ Contents contents_of(const Scene& scene, const LoadReport& report) {
   std::erase_if(counts, [](const Count& count) { return count.number == 0; });
   auto files = report.files;
   std::erase_if(files, [](const auto& path) { return stamp_of(path).kind == FileStamp::Kind::missing; });
-  return {scene.image, counts, files, has_light(scene), !needs_framing(scene.camera)};
+  return {scene.image, counts, files, has_light(scene), !needs_framing(scene.camera), report.color_range};
 }
 
 std::uint64_t bytes_to_draw(const Scene& scene) {

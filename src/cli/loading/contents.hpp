@@ -22,6 +22,7 @@ struct Contents {
   std::vector<std::filesystem::path> files;
   bool has_light = false;
   bool has_camera = false;
+  std::optional<glm::dvec2> color_range;
 };
 
 Contents contents_of(const Scene& scene, const LoadReport& report);

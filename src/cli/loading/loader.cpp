@@ -83,6 +83,7 @@ std::string_view Loader::held_text(std::size_t scene) const {
 
 void Loader::read_into(Loaded& loaded, std::size_t scene, LoadOptions settings) {
   if (options_.turntable) settings.time = settings.frame = 0;  // only the camera moves
+  settings.is_still = !options_.frames || options_.turntable;
   settings.statements = options_.statements;
   settings.viewpoint = options_.viewpoint;
   if (options_.size) settings.size = {options_.size->width, options_.size->height};

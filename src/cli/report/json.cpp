@@ -16,6 +16,7 @@ void add_contents(Json& line, const Contents& contents) {
   line["shading"] = shading_names[static_cast<int>(contents.image.shading)];
   line["counts"] = Json::object();
   for (const Count& count : contents.counts) line["counts"][std::string(count.plural)] = count.number;
+  if (const auto& range = contents.color_range) line["range"] = {range->x, range->y};
   line["files"] = Json::array();
   for (const auto& file : contents.files) line["files"].push_back(file.string());
 }

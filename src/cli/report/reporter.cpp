@@ -27,6 +27,8 @@ std::string describe(const Contents& contents) {
   for (const auto& [singular, plural, number] : contents.counts) {
     text += fmt::format(", {} {}", number, number == 1 ? singular : plural);
   }
+  if (const auto& range = contents.color_range)
+    text += fmt::format(", colours from {:.6g} to {:.6g}", range->x, range->y);
   if (!contents.has_light) text += ", studio light";
   if (!contents.has_camera) text += ", automatic framing";
   return text;

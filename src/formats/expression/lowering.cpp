@@ -30,8 +30,9 @@ bool continues_name(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 
 class Lowering {
  public:
-  Lowering(const NamedFunctions& functions, const std::function<bool(std::string_view)>& is_vector)
-      : functions_(functions), is_vector_(is_vector) {}
+  Lowering(const NamedFunctions& functions, const std::function<bool(std::string_view)>& is_vector,
+           std::span<const std::string_view> hidden)
+      : functions_(functions), is_vector_(is_vector), hidden_(hidden) {}
 
   Lowered run(std::string_view text) {
     const Value value = whole(text, {});
@@ -119,7 +120,9 @@ class Lowering {
       return call(name, list(text, arguments));
     }
     if (const auto argument = arguments.find(name); argument != arguments.end()) return argument->second;
-    if (!is_vector_(name)) return Value::number(name);
+    const bool is_hidden = std::ranges::count(hidden_, name) > 0;
+    if (is_hidden && open_calls_ == 0) return Value::number(name);
+    if (!is_vector_(name)) return Value::number(is_hidden ? part_name(name, 0) : name);
     result_.is_as_typed = false;
     return {{part_name(name, 0), part_name(name, 1), part_name(name, 2)}, true};
   }
@@ -150,7 +153,10 @@ class Lowering {
     if (own == functions_.end()) return stored(vector_function(lower, values));
     Arguments arguments;
     for (std::size_t i = 0; i < wanted; ++i) arguments[own->second.parameters[i]] = values[i];
-    return stored(whole(own->second.body, arguments));
+    ++open_calls_;
+    const Value result = whole(own->second.body, arguments);
+    --open_calls_;
+    return stored(result);
   }
 
   Value vector_function(const std::string& name, const std::vector<Value>& values) {
@@ -165,7 +171,9 @@ class Lowering {
 
   const NamedFunctions& functions_;
   const std::function<bool(std::string_view)>& is_vector_;
+  std::span<const std::string_view> hidden_;
   Lowered result_;
+  int open_calls_ = 0;
   int depth_ = 0;
 };
 
@@ -181,11 +189,12 @@ bool is_built_in_vector_function(std::string_view name) {
 }
 
 Lowered lower(std::string_view text, const NamedFunctions& functions,
-              const std::function<bool(std::string_view)>& is_vector) {
+              const std::function<bool(std::string_view)>& is_vector,
+              std::span<const std::string_view> hidden) {
   // The parser has the better words for a plain expression that is too long or lacks a bracket.
   bool is_plain = text.size() > Expression::max_length;
   try {
-    if (!is_plain) return Lowering(functions, is_vector).run(text);
+    if (!is_plain) return Lowering(functions, is_vector, hidden).run(text);
   } catch (const ExpressionError& error) {
     is_plain = functions.empty() && text.find('[') == std::string_view::npos &&
                std::string_view(error.what()).find("bracket") != std::string_view::npos;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <vector>
 
 #include "expression.hpp"
@@ -29,8 +30,10 @@ std::string part_name(std::string_view variable, int part);
 
 bool is_built_in_vector_function(std::string_view name);
 
-/// Throws ExpressionError.
+/// Throws ExpressionError. `hidden` are variables whose names mean something else in the text itself.
+/// Functions still see them, as their first part.
 Lowered lower(std::string_view text, const NamedFunctions& functions,
-              const std::function<bool(std::string_view)>& is_vector);
+              const std::function<bool(std::string_view)>& is_vector,
+              std::span<const std::string_view> hidden = {});
 
 }  // namespace raytrace

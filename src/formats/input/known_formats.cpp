@@ -48,7 +48,6 @@ constexpr std::pair<std::string_view, KnownFormat> formats[] = {
     {".traj ", {"an ASE trajectory", Kind::particles}},
     {".gsd ", {"a HOOMD-blue file", Kind::particles}},
     {".gjf .fchk .chk ", {"a Gaussian file", Kind::particles}},
-    {".dcd ", {"a DCD trajectory", Kind::particles}},
     {".g96 ", {"a GROMOS file", Kind::particles}},
     {".pqr .pdbqt ", {"a PQR or PDBQT file", Kind::particles}},
     {".mae .maegz ", {"a Maestro file", Kind::particles}},

@@ -1,14 +1,14 @@
 #include "particles.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <tuple>
 
 #include "base/text.hpp"
+#include "formats/input/words.hpp"
 #include "formats/particles/drawing/draw.hpp"
 #include "formats/particles/drawing/paint.hpp"
 #include "formats/particles/readers/trajectory.hpp"
@@ -24,6 +24,12 @@ bool is_spread(const Range& range) { return range.low < range.high; }
 
 Request request_for(const ParticleStyle& style) {
   const auto is_type = [](const auto& entry) { return parse_number(entry.first).has_value(); };
+  Renaming elements;
+  for (const auto& [type, symbol] : style.elements) {
+    const Element element = element_with_symbol(symbol);
+    if (element == 0) throw Error(quote(symbol) + " is not the symbol of an element");
+    elements.pairs.emplace_back(label_value(type), word_value(symbol_of(element)));
+  }
   return {.color_by = style.color_by,
           .radius_by = style.radius_by,
           .filter = style.filter,
@@ -31,8 +37,13 @@ Request request_for(const ParticleStyle& style) {
           .file_radii = !style.radius,
           .file_colors = !style.keep_color && style.colors.empty(),
           .maps_colors = style.range || !style.color_map.empty(),
-          .by_type = std::ranges::any_of(style.radii, is_type) ||
-                     (style.color_by.empty() && std::ranges::any_of(style.colors, is_type))};
+          .by_type = !style.elements.empty() || std::ranges::any_of(style.radii, is_type) ||
+                     (style.color_by.empty() && std::ranges::any_of(style.colors, is_type)),
+          .sites = style.cartoon != false || style.surface.value_or(style.material.opacity < 1) ||
+                   !style.seeds.empty(),
+          .seeds = style.seeds,
+          .arrows = style.arrows,
+          .elements = elements};
 }
 
 }  // namespace
@@ -61,11 +72,14 @@ struct ParticleFile::State {
   }
 
   /// Simulations often start with no particles, or with zero for every speed or force. The facts then come
-  /// from the first frame that has any, among the first few.
+  /// from the first frame that has any, among the first few. Only a file can be read through for the whole
+  /// range.
   void look_further(Survey& survey, bool needs_range, const Request& request, const ParticleStyle& style) {
-    constexpr std::size_t most_frames = 10;
-    for (std::size_t index = 1; index < most_frames; ++index) {
-      if (survey.count > 0 && (!needs_range || is_spread(survey.shades))) return;
+    constexpr std::size_t few = 10;
+    std::error_code unknown;
+    const bool wants_all = style.whole_range && std::filesystem::is_regular_file(name, unknown);
+    for (std::size_t index = 1; index < few || (wants_all && needs_range); ++index) {
+      if (survey.count > 0 && (!needs_range || (!wants_all && is_spread(survey.shades)))) return;
       std::optional<Frame> frame;
       try {
         frame = trajectory.read(index, request);
@@ -84,10 +98,12 @@ struct ParticleFile::State {
   /// If it has to read the first frame for this, it leaves that in `first`.
   const Survey& survey_for(const ParticleStyle& style, std::optional<Frame>* first) {
     Request request = request_for(style);
-    const std::tuple key(request.color_by, request.file_colors, request.maps_colors, request.by_type,
-                         style.range.has_value(), style.colors.empty());
+    const std::string key =
+        fmt::format("{}\n{}\n{}\n{}", request.color_by, request.arrows, style.elements,
+                    std::array{request.file_colors, request.maps_colors, request.by_type,
+                               style.range.has_value(), style.colors.empty(), style.whole_range});
     if (const auto known = surveys.find(key); known != surveys.end()) return known->second;
-    if (first == nullptr) request.filter = request.radius_by = "";
+    if (first == nullptr) request.filter = request.radius_by = request.seeds = "";
     std::optional frame = read(0, request);
     Survey survey = survey_frame(*frame);
     const bool needs_range = !style.range && uses_color_map(*frame, survey, style);
@@ -100,19 +116,19 @@ struct ParticleFile::State {
   std::string name;
   std::mutex mutex;
   Trajectory trajectory;
-  std::map<std::tuple<std::string, bool, bool, bool, bool, bool>, Survey> surveys;
+  std::map<std::string, Survey> surveys;
 };
 
 bool is_particle_file(const std::filesystem::path& path) { return name_tells_format(path); }
 
 ParticleFile::ParticleFile(const std::filesystem::path& path, std::string_view format,
-                           const std::string& columns)
-    : state_(std::make_unique<State>(path, reader_for(path, format, columns))) {}
+                           const std::string& columns, const std::filesystem::path& topology)
+    : state_(std::make_unique<State>(path, reader_for(path, format, columns, topology))) {}
 
 ParticleFile::~ParticleFile() = default;
 
-std::size_t ParticleFile::add_frame(std::int64_t frame, const ParticleStyle& style, Scene& scene,
-                                    Group& group, const ParticleFile* first) const {
+Drawn ParticleFile::add_frame(std::int64_t frame, const ParticleStyle& style, Scene& scene, Group& group,
+                              const ParticleFile* first) const {
   std::optional<Frame> particles;
   const Survey* inherited = nullptr;
   if (first != nullptr && first != this) {
@@ -131,8 +147,9 @@ std::size_t ParticleFile::add_frame(std::int64_t frame, const ParticleStyle& sty
                     style.color_by, first->state_->name));
   }
   const std::size_t count = particles->spheres.size();
-  draw_frame(std::move(*particles), *survey, style, scene, group);
-  return count;
+  Drawn drawn = draw_frame(std::move(*particles), *survey, style, scene, group);
+  drawn.count = count;
+  return drawn;
 }
 
 std::size_t ParticleFile::frame_count() const {
@@ -146,11 +163,12 @@ std::size_t ParticleFile::frame_count() const {
   return count;
 }
 
-void ParticleFile::aim(Camera& camera) const {
+void ParticleFile::aim(Camera& camera, const std::optional<glm::dvec3>& along) const {
   state_->alone([&] {
     // The shape of the frame is the same in every survey.
     const auto& surveys = state_->surveys;
-    aim_camera(surveys.empty() ? state_->survey_for({}, nullptr) : surveys.begin()->second, camera);
+    const Survey& survey = surveys.empty() ? state_->survey_for({}, nullptr) : surveys.begin()->second;
+    along ? aim_along(survey, *along, camera) : aim_camera(survey, camera);
   });
 }
 

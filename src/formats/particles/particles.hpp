@@ -13,7 +13,7 @@
 namespace raytrace {
 
 constexpr std::string_view particle_format_names =
-    "XYZ, PDB, CIF, POSCAR, GRO, SDF, MOL2, cube, LAMMPS dumps and data, PLY and tables";
+    "XYZ, PDB, CIF, POSCAR, GRO, SDF, MOL2, cube, DCD, LAMMPS dumps and data, PLY and tables";
 
 /// Whether the name ends as those of particle files do, with or without `.gz`. `.ply` and `.txt` do not
 /// count, since they may as well hold a mesh or a scene.
@@ -27,21 +27,21 @@ class ParticleFile {
   /// `format` is an extension without its dot, and overrides that of the path. `columns` names the columns
   /// of a table, with spaces between them.
   explicit ParticleFile(const std::filesystem::path& path, std::string_view format = {},
-                        const std::string& columns = {});
+                        const std::string& columns = {}, const std::filesystem::path& topology = {});
   ~ParticleFile();
 
   /// Puts a frame's shapes into `group`, which must be empty, and adds their materials to `scene`. Objects
   /// are numbered on from `scene.object_count`. Frames count from 0, and a file with a single frame shows it
-  /// in all. Returns the number of particles that the frame holds, before the filter. Where each frame has a
+  /// in all.  Where each frame has a
   /// file of its own, automatic choices come from the file `first`.
-  std::size_t add_frame(std::int64_t frame, const ParticleStyle& style, Scene& scene, Group& group,
-                        const ParticleFile* first = nullptr) const;
+  Drawn add_frame(std::int64_t frame, const ParticleStyle& style, Scene& scene, Group& group,
+                  const ParticleFile* first = nullptr) const;
 
   /// Reads and checks the whole file.
   std::size_t frame_count() const;
 
-  /// Turns the camera to the side from which the first frame shows best.
-  void aim(Camera& camera) const;
+  /// Turns the camera to the side from which the first frame shows best, or to a direction of its lattice.
+  void aim(Camera& camera, const std::optional<glm::dvec3>& along = {}) const;
 
  private:
   struct State;

@@ -11,6 +11,7 @@ namespace raytrace {
 namespace {
 
 constexpr int most_cells = 384;
+constexpr double most_triangles = 12e6;
 constexpr float smooth_cosine = 0.75F;  // normals that differ more meet at an edge
 
 constexpr float folded = 2;  // the bend in a cell that holds both sides of a wall
@@ -270,12 +271,14 @@ Mesh contour_mesh(const Field& field, const Bounds& box, int cells) {
 Mesh implicit_mesh(const Field& field, const Bounds& box, double fineness) {
   // A feature that is smaller than a cell can be lost, so a cell is only a few pixels wide however flat all
   // seems.
-  double cells = std::max(48.0, 0.02 / fineness);
+  double cells = std::clamp(0.02 / fineness, 48.0, 160.0);
   const double most = std::min<double>(most_cells, 0.125 / fineness);
   for (;;) {
     Contour contour(field, box, static_cast<int>(std::min(cells, most)));
     Mesh mesh = contour.mesh();
-    const double shortfall = contour.shortfall(fineness * 2 * glm::length(box.half()));
+    // The triangles of a field that is all noise grow with the cube of the cells.
+    const double room = std::cbrt(most_triangles / static_cast<double>(mesh.triangles.size() + 1));
+    const double shortfall = std::min(room, contour.shortfall(fineness * 2 * glm::length(box.half())));
     if (shortfall < 1.25 || cells * 1.1 >= most) return mesh;
     cells *= shortfall;
   }

@@ -173,6 +173,7 @@ std::vector<glm::dvec2> triangles_of(const Figure& figure) {
   std::vector<glm::dvec2> chain = corners_of(figure[0]);
   for (const auto& hole : holes) join_hole(hole, chain);
   std::vector<glm::dvec3> flat;
+  flat.reserve(chain.size());
   for (const glm::dvec2& corner : chain) flat.emplace_back(corner, 0);
   std::vector<glm::dvec2> corners;
   EarClipper clipper;

@@ -73,7 +73,8 @@ std::vector<Ring> rings_along(std::span<const glm::dvec4> points, bool is_loop) 
 Mesh revolved(const Figure& figure, double tolerance) {
   double widest = 0;
   for (const Outline::Edge& edge : figure[0].edges) widest = std::max(widest, edge.from.x);
-  const int sides = sides_for(widest, tolerance);
+  const int most_sides = 4 * std::max(8, 500'000 / static_cast<int>(figure[0].edges.size()));
+  const int sides = std::min(sides_for(widest, tolerance), most_sides);
   Mesh mesh;
   for (const Outline& outline : figure) {
     for_each_edge(outline, [&](const Outline::Edge& edge, double from, double to) {

@@ -54,6 +54,7 @@ std::vector<Figure> Text::figures(double tolerance) const {
         RAYTRACE_IMPORT(freetype, set_line)(font ? std::string_view(*font) : "", line);
     for (const auto& glyph : lettering.glyphs) {
       std::vector<Outline> outlines;
+      outlines.reserve(glyph.size());
       for (const auto& contour : glyph)
         outlines.push_back(outline_of(contour, {-anchor.x * lettering.width, baseline}, tolerance));
       add_glyph(std::move(outlines), all);

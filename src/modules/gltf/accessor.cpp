@@ -29,6 +29,7 @@ struct Elements {
       for (int part = 0; part < std::min(parts, wanted); ++part) {
         const auto value =
             load_number<Stored>(&bytes[(first + i) * stride + part * sizeof(Stored)], std::endian::little);
+        // NOLINTNEXTLINE(bugprone-signed-char-misuse): these bytes are numbers
         Number& number = target[i * wanted + part] = value;
         if constexpr (std::is_integral_v<Stored> && !std::is_integral_v<Number>) {
           if (is_normalized)

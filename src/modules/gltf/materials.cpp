@@ -205,11 +205,13 @@ std::vector<GltfMaterial> read_materials(Document& document) {
     for (const int image : converters.emplace_back(document.gltf, source).images) bitmaps[image] = nullptr;
   }
   std::vector<ImageSource> sources;
+  sources.reserve(bitmaps.size());
   for (const auto& [image, bitmap] : bitmaps) sources.push_back(document.image(image));
   auto next = bitmaps.begin();
   for (const auto& bitmap : document.resources.images(sources)) (next++)->second = bitmap;
 
   std::vector<GltfMaterial> materials;
+  materials.reserve(converters.size() + 1);
   for (Converter& converter : converters) materials.push_back(converter.finish(bitmaps));
   materials.emplace_back();  // the standard's own is a white metal, which would not show on a white page
   return materials;

@@ -14,7 +14,7 @@ namespace raytrace::testing {
 inline ParticleStyle plain_style() {
   ParticleStyle style;
   style.bonds = false;
-  style.cell = false;
+  style.cell = style.periodic = style.cartoon = style.isosurface = false;
   return style;
 }
 

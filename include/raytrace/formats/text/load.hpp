@@ -41,6 +41,7 @@ struct LoadOptions {
   std::vector<std::string> statements = {};  ///< lines that follow the file's, whatever its kind
   Viewpoint viewpoint = {};
   std::optional<glm::ivec2> size = {};  ///< of the picture, in place of the scene's
+  bool is_still = false;  ///< so a filter that keeps no particle is an error, which in a film it is not
 };
 
 /// What a load met on its way. After a failed load it holds what was met until then.
@@ -51,6 +52,7 @@ struct LoadReport {
   std::set<std::string> used_definitions;  ///< the names among `LoadOptions::definitions` that the scene has
   std::optional<std::size_t> particles;    ///< in this frame, if there is a particle file
   std::optional<std::size_t> frames;       ///< of the shortest trajectory, with `count_frames`
+  std::optional<glm::dvec2> color_range;   ///< the ends of the last particles' colour map
   /// The particle files whose names may change with the frame, in the order of their statements.
   std::vector<std::filesystem::path> particle_series;
   bool is_animated = false;           ///< it reads `frame` or `time`

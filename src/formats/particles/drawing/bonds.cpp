@@ -23,7 +23,7 @@ class Grid {
       : spheres_(spheres), width_(width), mask_(std::bit_ceil(spheres.size()) - 1), starts_(mask_ + 2) {
     const auto each_shown = [&](const auto& visit) {
       for (std::size_t i = 0; i < spheres.size(); ++i) {
-        if (spheres[i].look.object != 0) visit(i, bucket_of(place_of(i)));
+        if (spheres[i].look.object != 0) visit(i, bucket_of(place_of(spheres[i].center)));
       }
     };
     each_shown([&](std::size_t /*i*/, std::size_t bucket) { ++starts_[bucket]; });
@@ -32,10 +32,10 @@ class Grid {
     each_shown([&](std::size_t i, std::size_t bucket) { members_[--starts_[bucket]] = i; });
   }
 
-  /// Visits every particle in the 27 cubes around one, and maybe others; some maybe twice.
+  /// Visits every particle in the 27 cubes around a point, and maybe others; some maybe twice.
   template <class Visit>
-  void around(std::size_t particle, const Visit& visit) const {
-    const Place home = place_of(particle);
+  void around(const glm::dvec3& point, const Visit& visit) const {
+    const Place home = place_of(point);
     for (int step = 0; step < 27; ++step) {
       const std::size_t bucket = bucket_of(home + Place(step % 3 - 1, step / 3 % 3 - 1, step / 9 - 1));
       for (std::size_t k = starts_[bucket]; k < starts_[bucket + 1]; ++k) visit(members_[k]);
@@ -43,8 +43,8 @@ class Grid {
   }
 
  private:
-  Place place_of(std::size_t particle) const {
-    return {glm::floor(glm::clamp((spheres_[particle].center - spheres_[0].center) / width_, -1e18, 1e18))};
+  Place place_of(const glm::dvec3& point) const {
+    return {glm::floor(glm::clamp((point - spheres_[0].center) / width_, -1e18, 1e18))};
   }
 
   /// Neighbours along x share cache lines.
@@ -65,7 +65,7 @@ class Grid {
 void add_bonds_of(std::uint32_t from, const Grid& grid, std::span<const Sphere> spheres,
                   std::span<const double> reach_of_kind, std::vector<Bond>& bonds) {
   const auto first = static_cast<std::ptrdiff_t>(bonds.size());
-  grid.around(from, [&](std::uint32_t to) {
+  grid.around(spheres[from].center, [&](std::uint32_t to) {
     if (to <= from) return;
     const glm::dvec3 step = spheres[to].center - spheres[from].center;
     const double reach =
@@ -96,6 +96,20 @@ std::vector<Bond> find_bonds(std::span<const Sphere> spheres, std::span<const do
   std::vector<Bond> bonds;
   for (const auto& part : found) bonds.insert(bonds.end(), part.begin(), part.end());
   return bonds;
+}
+
+std::vector<bool> find_near(std::span<const Sphere> spheres, std::span<const Sphere> targets,
+                            double distance) {
+  std::vector<bool> is_near(spheres.size());
+  if (targets.empty()) return is_near;
+  const Grid grid(targets, distance);
+  for (std::size_t i = 0; i < spheres.size(); ++i) {
+    grid.around(spheres[i].center, [&](std::uint32_t target) {
+      if (!is_near[i] && glm::distance(spheres[i].center, targets[target].center) <= distance)
+        is_near[i] = true;
+    });
+  }
+  return is_near;
 }
 
 }  // namespace raytrace::particles

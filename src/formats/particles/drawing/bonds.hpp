@@ -16,4 +16,8 @@ constexpr std::size_t max_bonds = 64;
 /// Throws Error if a particle has more than `max_bonds`.
 std::vector<Bond> find_bonds(std::span<const Sphere> spheres, std::span<const double> reach_of_kind);
 
+/// For each particle, whether one of the `targets` is within the distance.
+std::vector<bool> find_near(std::span<const Sphere> spheres, std::span<const Sphere> targets,
+                            double distance);
+
 }  // namespace raytrace::particles

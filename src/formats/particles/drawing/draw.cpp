@@ -5,11 +5,17 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 
 #include "base/text.hpp"
 #include "bonds.hpp"
+#include "cartoon.hpp"
+#include "chemistry.hpp"
+#include "crystal.hpp"
+#include "envelopes.hpp"
 #include "formats/particles/frame/elements.hpp"
-#include "formats/round_shapes.hpp"
+#include "formats/shapes/text.hpp"
+#include "formats/srgb_colors.hpp"
 #include "paint.hpp"
 #include "raytrace/base/error.hpp"
 
@@ -18,7 +24,9 @@ namespace {
 
 /// Up to here sticks show a molecule best; beyond, they become a thicket and its surface says more.
 constexpr std::size_t small_molecule = 300;
-constexpr double bond_slack = 0.4;  ///< in ångströms, on top of the two covalent radii
+/// A smaller one shows better atom by atom.
+constexpr std::size_t least_cartoon_residues = 20;
+constexpr std::size_t most_cell_atoms = 2000;
 
 /// A misspelt name is an error. A type or an element may still turn up in a later frame.
 void check_name(const std::string& name, const std::vector<double>& known, bool may_be_element) {
@@ -36,6 +44,10 @@ void check_names(const Frame& frame, const Survey& survey, const ParticleStyle& 
     throw Error("the file has no column of types or elements to give radii or colours to");
   }
   for (const auto& radius : style.radii) check_name(radius.first, survey.kinds, survey.has_elements);
+  for (const auto& name : style.polyhedra) check_name(name, survey.kinds, survey.has_elements);
+  for (const auto& rule : style.bond_rules) {
+    for (const auto& name : {rule.first, rule.second}) check_name(name, survey.kinds, survey.has_elements);
+  }
   for (const auto& color : style.colors) {
     check_name(color.first, by_kind ? survey.kinds : survey.shade_words, by_kind && survey.has_elements);
   }
@@ -74,139 +86,293 @@ void set_radii(Frame& frame, const Survey& survey, const ParticleStyle& style, b
   }
 }
 
-/// Appends the first `count` values again, if the list is in use.
-template <class List>
-void repeat(List& list, std::size_t count) {
-  for (std::size_t i = 0; i < count && !list.empty(); ++i) list.push_back(typename List::value_type(list[i]));
-}
-
-/// Appends a shifted copy of the first `count` particles. No format has both a cell and bonds.
-void add_copy(Frame& frame, std::size_t count, const glm::dvec3& shift) {
-  const auto first = static_cast<std::uint32_t>(frame.spheres.size());
-  repeat(frame.spheres, count);
-  repeat(frame.shades, count);
-  repeat(frame.colors, count);
-  for (std::uint32_t i = 0; i < count; ++i) {
-    glm::dvec3& center = frame.spheres[first + i].center;
-    center += shift;
-    if (glm::length(center) > max_coordinate) throw Error("'replicate' would put particles beyond 1e15");
-    if (frame.conformers.contains(i)) frame.conformers.emplace(first + i, frame.conformers.at(i));
-  }
-}
-
-void replicate(Frame& frame, const Survey& survey, const glm::ivec3& copies) {
-  constexpr double most_particles = 200e6;  // as in a scene, but refused before the memory is taken
-  const std::size_t count = frame.spheres.size();
-  if (copies == glm::ivec3(1) || count == 0) return;
-  const auto& cell = frame.layout.cell ? frame.layout.cell : survey.cell;
-  if (!cell) throw Error("the file gives no cell to replicate");
-  for (int axis = 0; axis < 3; ++axis) {
-    if (copies[axis] > 1 && cell->edges[axis] == glm::dvec3(0)) {
-      throw Error(fmt::format("the cell has no edge {} to replicate along", "ABC"[axis]));
-    }
-  }
-  const double total = 1.0 * count * copies.x * copies.y * copies.z;
-  if (total > most_particles) throw Error("'replicate' would give over 200 million particles");
-  frame.spheres.reserve(static_cast<std::size_t>(total));
-  for (int i = 1; i < copies.x * copies.y * copies.z; ++i) {
-    const glm::ivec3 place(i % copies.x, i / copies.x % copies.y, i / copies.x / copies.y);
-    add_copy(frame, count, cell->edges * glm::dvec3(place));
-  }
-}
-
-std::vector<Bond> guess_bonds(const Frame& frame, const Survey& survey, const ParticleStyle& style) {
-  std::vector<double> reaches;
-  for (const double kind : frame.kinds.values()) {
-    const Element element = element_of(kind, frame.layout.organic_labels);
-    // Without elements: beyond the nearest neighbours, and short of a square's diagonal.
-    const double natural =
-        survey.in_angstroms ? 2 * covalent_radius(element) + bond_slack : 1.25 * survey.spacing;
-    reaches.push_back(style.bond_length.value_or(natural) / 2);
-  }
-  std::vector<Bond> bonds = find_bonds(frame.spheres, reaches);
-  // Atoms of different conformers are never there at the same time.
-  std::erase_if(bonds, [&](const Bond& bond) {
-    const auto from = frame.conformers.find(bond.from);
-    const auto to = frame.conformers.find(bond.to);
-    return from != frame.conformers.end() && to != frame.conformers.end() && from->second != to->second;
-  });
-  return bonds;
-}
-
-std::vector<Bond> bonds_of(const Frame& frame, const Survey& survey, const ParticleStyle& style) {
-  if (!frame.bonds || style.bond_length) return guess_bonds(frame, survey, style);
-  std::vector<Bond> bonds = *frame.bonds;
-  std::erase_if(bonds, [&](const Bond& bond) {
-    return frame.spheres[bond.from].look.object == 0 || frame.spheres[bond.to].look.object == 0;
-  });
-  return bonds;
-}
-
-void add_cylinder(const glm::dvec3& from, const glm::dvec3& to, double radius, Look look, Group& group) {
-  if (glm::distance(from, to) <= radius * 1e-6) return;
-  group.shapes.push_back({Shape::Form::cone, rod_placement(from, to, radius), 1, look});
-}
-
 /// Each half belongs to its atom. They meet in the middle of the part that shows between the two.
-void add_bond(const Sphere& a, const Sphere& b, double radius, Group& group) {
-  if (a.look.material == b.look.material) {
-    add_cylinder(a.center, b.center, radius, a.look, group);
-    return;
-  }
+void add_bond(const Sphere& a, const Sphere& b, double radius, Canvas& canvas) {
+  if (a.look.material == b.look.material) return canvas.add_rod(a.center, b.center, radius, a.look);
   const double length = glm::length(b.center - a.center);
   if (length == 0) return;
   const double share = std::clamp(0.5 + (a.radius - b.radius) / (2 * length), 0.1, 0.9);
   const glm::dvec3 middle = a.center + share * (b.center - a.center);
-  add_cylinder(a.center, middle, radius, a.look, group);
-  add_cylinder(b.center, middle, radius, b.look, group);
+  canvas.add_rod(a.center, middle, radius, a.look);
+  canvas.add_rod(b.center, middle, radius, b.look);
 }
 
-void add_cell(const Cell& cell, double radius, Scene& scene, Group& group) {
-  const Look look{static_cast<std::uint32_t>(scene.materials.size()), ++scene.object_count};
-  scene.materials.push_back({.color = Color(0.04F)});
-  for (int corner = 0; corner < 8; ++corner) {
-    const glm::dvec3 from = cell.origin + cell.edges * glm::dvec3(corner & 1, corner >> 1 & 1, corner >> 2);
-    for (int axis = 0; axis < 3; ++axis) {
-      if ((corner >> axis & 1) == 0) add_cylinder(from, from + cell.edges[axis], radius, look, group);
+/// Whole residues, where the file has them.
+void keep_near_seeds(Frame& frame, double distance) {
+  std::vector<Sphere> seeds;
+  for (const Sphere& atom : frame.spheres) {
+    if ((atom.look.object & is_seed) != 0) seeds.push_back(atom);
+  }
+  std::vector<bool> is_near = find_near(frame.spheres, seeds, distance);
+  for (const Residue& residue : residues_of(frame.sites)) {
+    const auto first = is_near.begin() + residue.first;
+    const auto end = is_near.begin() + residue.end;
+    std::fill(first, end, std::find(first, end, true) != end);
+  }
+  for (std::size_t i = 0; i < is_near.size(); ++i)
+    frame.spheres[i].look.object &= is_near[i] ? passes_filter : 0;
+}
+
+/// What to draw, with all that the style leaves open decided.
+struct Parts {
+  bool cartoon, surface, isosurface, periodic, bonds;
+};
+
+Parts choose_parts(const Frame& frame, const Survey& survey, const ParticleStyle& style,
+                   std::size_t residues) {
+  const bool is_large = residues >= least_cartoon_residues;
+  const bool wants_atoms = style.bonds.value_or(false) || style.radius || !style.radius_by.empty() ||
+                           !style.radii.empty() || style.radius_scale != 1 || !style.seeds.empty() ||
+                           style.color_by == "element";
+  Parts parts{};
+  parts.surface = style.surface.value_or(is_large && !wants_atoms && !style.cartoon.value_or(false) &&
+                                         style.material.opacity < 1);
+  parts.cartoon = style.cartoon.value_or(is_large && !wants_atoms && !parts.surface);
+  if (parts.cartoon && residues == 0)
+    throw Error("the file has no protein or nucleic acid to draw as a cartoon");
+  parts.isosurface = style.isosurface.value_or(frame.volume.has_value());
+  if (parts.isosurface && !frame.volume) throw Error("the file has no grid of values for an isosurface");
+  const bool is_crystal =
+      survey.subject == Subject::crystal && survey.in_angstroms && survey.count <= most_cell_atoms;
+  parts.periodic = style.periodic.value_or(is_crystal || (survey.cell && !style.polyhedra.empty()));
+  const bool is_bonded = frame.bonds ? !frame.bonds->empty() : survey.in_angstroms && survey.spacing < 2;
+  const bool has_ligands = parts.cartoon || (parts.surface && residues > 0);
+  parts.bonds = has_ligands || parts.isosurface ||
+                style.bonds.value_or(parts.periodic || !style.seeds.empty() ||
+                                     (is_bonded && survey.count <= small_molecule));
+  return parts;
+}
+
+class Illustrator {
+ public:
+  Illustrator(Frame& frame, const Survey& survey, const ParticleStyle& style, Canvas canvas)
+      : frame_(frame), survey_(survey), style_(style), canvas_(canvas), strands_(find_strands(frame)) {
+    std::size_t residues = 0;
+    for (const Strand& strand : strands_) residues += strand.size();
+    parts_ = choose_parts(frame, survey, style, residues);
+  }
+
+  Drawn draw() {
+    if (!style_.seeds.empty()) keep_near_seeds(frame_, style_.seed_distance);
+    const bool is_empty =
+        std::ranges::none_of(frame_.spheres, [](const Sphere& atom) { return atom.look.object != 0; });
+    set_radii(frame_, survey_, style_, parts_.bonds);
+    if (style_.bond_length || !style_.bond_rules.empty()) frame_.bonds.reset();
+    repeat_cell();
+    const std::vector<Sphere> enclosed = parts_.surface ? atoms_in_surface() : std::vector<Sphere>();
+    if (parts_.cartoon || parts_.surface) hide_water();
+    std::vector<Bond> bonds = parts_.bonds || !style_.polyhedra.empty()
+                                  ? bonds_of(frame_, survey_, style_, false)
+                                  : std::vector<Bond>();
+    const std::vector<bool> is_center = polyhedra_centers();
+    const Legend legend = paint_atoms();
+    if (parts_.cartoon) draw_cartoon(frame_, strands_, inner_material(), canvas_);
+    if (parts_.surface) draw_surface(enclosed);
+    if (parts_.isosurface) draw_isosurfaces();
+    if (!is_center.empty()) draw_polyhedra(frame_, bonds, is_center, style_.material, canvas_);
+    if (parts_.cartoon || parts_.surface) hide_enveloped();
+    annotate(legend);
+    draw_atoms(parts_.bonds ? bonds : std::span<const Bond>());
+    return {is_empty, legend.map != nullptr ? std::optional(legend.range) : std::nullopt};
+  }
+
+ private:
+  const Cell& cell(std::string_view purpose) const {
+    const auto& found = frame_.layout.cell ? frame_.layout.cell : survey_.cell;
+    if (!found) throw Error(fmt::format("the file gives no cell to {}", purpose));
+    return *found;
+  }
+
+  void repeat_cell() {
+    if (parts_.periodic) {
+      if (glm::determinant(cell("fill").edges) == 0) throw Error("a flat cell cannot be filled");
+      fill_cells(frame_, cell("fill"), style_.replicate,
+                 [&](const Frame& images) { return bonds_of(images, survey_, style_, true); });
+    } else if (style_.replicate != glm::ivec3(1)) {
+      replicate(frame_, cell("replicate"), style_.replicate);
+    } else {
+      return;
+    }
+    strands_ = find_strands(frame_);
+  }
+
+  /// Those of the strands, or else all. Each has its full size, and its index as its object.
+  std::vector<Sphere> atoms_in_surface() const {
+    std::vector<Sphere> atoms;
+    const auto add = [&](std::uint32_t first, std::size_t end) {
+      for (std::uint32_t i = first; i < end; ++i) {
+        const Sphere& atom = frame_.spheres[i];
+        const Element element =
+            element_of(frame_.kinds.values()[atom.look.material], frame_.layout.organic_labels);
+        if (atom.look.object != 0)
+          atoms.push_back(
+              {atom.center,
+               style_.radius_scale * style_.radius.value_or(natural_radius(element, survey_, false)),
+               {0, i}});
+      }
+    };
+    for (const Strand& strand : strands_) {
+      for (const Link& link : strand) add(link.residue.first, link.residue.end);
+    }
+    if (strands_.empty()) add(0, frame_.spheres.size());
+    return atoms;
+  }
+
+  void hide(const Residue& residue) {
+    for (auto i = residue.first; i < residue.end; ++i) frame_.spheres[i].look.object = 0;
+  }
+
+  void hide_water() {
+    for (const Residue& residue : residues_of(frame_.sites)) {
+      if (residue.role == Role::water && !style_.water) hide(residue);
     }
   }
-}
 
-void draw_cell(const Frame& frame, const Survey& survey, const ParticleStyle& style, Scene& scene,
-               Group& group) {
-  if (!style.cell.value_or(survey.subject == Subject::simulation && survey.fills_cell)) return;
-  const auto& cell = frame.layout.cell ? frame.layout.cell : survey.cell;
-  if (!cell) throw Error("the file gives no cell to draw");
-  const glm::dmat3 edges = survey.cell.value_or(*cell).edges;
-  add_cell(*cell, (glm::length(edges[0]) + glm::length(edges[1]) + glm::length(edges[2])) / 1200, scene,
-           group);
-}
+  /// A cartoon or a surface stands for its atoms, unless their bonds are asked for.
+  void hide_enveloped() {
+    if (style_.bonds.value_or(false)) return;
+    for (const Strand& strand : strands_) {
+      for (const Link& link : strand) hide(link.residue);
+    }
+    if (strands_.empty()) hide({0, static_cast<std::uint32_t>(frame_.spheres.size()), Role::ligand});
+  }
+
+  std::vector<bool> polyhedra_centers() const {
+    std::vector<bool> of_kind;
+    for (const double kind : frame_.kinds.values()) {
+      const Element element = survey_.has_elements ? element_of(kind, frame_.layout.organic_labels) : 0;
+      of_kind.push_back(std::ranges::any_of(
+          style_.polyhedra, [&](const auto& name) { return names_value(name, kind, element); }));
+    }
+    std::vector<bool> of_atom(style_.polyhedra.empty() ? 0 : frame_.spheres.size());
+    for (std::size_t i = 0; i < of_atom.size(); ++i) of_atom[i] = of_kind[frame_.spheres[i].look.material];
+    return of_atom;
+  }
+
+  /// What lies within an envelope stays opaque.
+  Material inner_material() const {
+    Material material = style_.material;
+    if (parts_.surface || parts_.isosurface || !style_.polyhedra.empty()) material.opacity = 1;
+    return material;
+  }
+
+  Legend paint_atoms() {
+    ParticleStyle inner = style_;
+    inner.material = inner_material();
+    Legend legend = paint(frame_, survey_, inner, canvas_.scene.materials);
+    const bool has_own_colors = style_.keep_color || !style_.color_by.empty() || !style_.colors.empty();
+    if ((parts_.cartoon || parts_.surface) && !has_own_colors && !style_.bonds.value_or(false))
+      paint_chains(frame_, strands_, inner.material, canvas_.scene);
+    return legend;
+  }
+
+  void draw_surface(std::vector<Sphere> atoms) {
+    for (Sphere& atom : atoms) atom.look = frame_.spheres[atom.look.object].look;
+    draw_molecular_surface(atoms, style_.material, canvas_);
+  }
+
+  void draw_isosurfaces() {
+    const Volume& volume = frame_.volume.value();
+    const double level = style_.level ? *style_.level : natural_level(volume);
+    const std::size_t before = canvas_.group.meshes.size();
+    Material material = style_.material;
+    if (material.opacity == 1 && !material.is_glass()) material.opacity = 0.5F;
+    for (const double sign : {1, -1}) {
+      material.color = from_hex(sign > 0 ? 0x3C8CF0 : 0xFFB020);
+      draw_isosurface(volume, sign, level, material, canvas_);
+    }
+    if (style_.level && canvas_.group.meshes.size() == before) {
+      const auto [least, most] = std::ranges::minmax(volume.values);
+      throw Error(fmt::format("no value of the grid passes this 'level'; they run from {:.4g} to {:.4g}",
+                              least, most));
+    }
+  }
+
+  void annotate(const Legend& legend) {
+    std::vector<Mark>& marks = canvas_.scene.marks;
+    if (style_.legend && (legend.map != nullptr || !legend.entries.empty()))
+      mark_legend(legend, style_.color_by, marks);
+    if (style_.scale_bar)
+      mark_scale_bar(round_step(std::max(glm::length(survey_.extent) / 4, survey_.spacing)),
+                     survey_.in_angstroms ? " Å" : "", marks);
+    const bool has_lattice = survey_.cell && survey_.subject == Subject::crystal;
+    if (style_.tripod)
+      mark_tripod(has_lattice ? cell("show").edges : glm::dmat3(1), has_lattice ? "abc" : "xyz", marks);
+    if (!style_.timestep) return;
+    if (!frame_.layout.timestep)
+      throw Error("the file gives no timestep; a 'label' can show the frame's number");
+    mark_caption(fmt::format("timestep {:.0f}", *frame_.layout.timestep), marks);
+  }
+
+  void draw_arrows() {
+    const double scale = style_.arrow_scale.value_or(1.5 * survey_.spacing /
+                                                     (survey_.longest_arrow > 0 ? survey_.longest_arrow : 1));
+    const Look look = canvas_.look_of({.color = from_hex(0xE8A020), .coat = 1, .coat_roughness = 0.25F});
+    for (std::size_t i = 0; i < frame_.arrows.size(); ++i) {
+      const Sphere& atom = frame_.spheres[i];
+      const double length = scale * glm::length(frame_.arrows[i]);
+      if (atom.look.object == 0 || length < 1e-3 * survey_.spacing) continue;
+      if (length > max_coordinate) throw Error("an arrow is over 1e15 long");
+      const glm::dvec3 along = glm::normalize(frame_.arrows[i]);
+      const glm::dvec3 tail = atom.center + along * (0.9 * atom.radius);
+      for (Shape part :
+           arrow_parts(tail, tail + along * length, std::min(survey_.spacing / 16, length / 8))) {
+        part.look = look;
+        canvas_.group.shapes.push_back(part);
+      }
+    }
+  }
+
+  void draw_cell() {
+    const bool is_simulated = survey_.subject == Subject::simulation && survey_.fills_cell;
+    if (!style_.cell.value_or(is_simulated || parts_.periodic || survey_.subject == Subject::crystal)) return;
+    const auto& [origin, edges] = cell("draw");
+    const glm::dmat3 first = survey_.cell ? survey_.cell->edges : edges;
+    const double radius = (glm::length(first[0]) + glm::length(first[1]) + glm::length(first[2])) / 1200;
+    const Look look = canvas_.look_of({.color = Color(0.04F)});
+    for (int corner = 0; corner < 8; ++corner) {
+      const glm::dvec3 from = origin + edges * glm::dvec3(corner & 1, corner >> 1 & 1, corner >> 2);
+      for (int axis = 0; axis < 3; ++axis) {
+        if ((corner >> axis & 1) == 0) canvas_.add_rod(from, from + edges[axis], radius, look);
+      }
+    }
+  }
+
+  void draw_atoms(std::span<const Bond> bonds) {
+    auto& spheres = frame_.spheres;
+    std::size_t shown = 0;
+    for (Sphere& sphere : spheres) {
+      if (sphere.look.object != 0) sphere.look.object = canvas_.scene.object_count + ++shown;
+    }
+    canvas_.scene.object_count += shown;
+    const double stick = style_.bond_radius.value_or(parts_.cartoon || parts_.surface ? 0.22
+                                                     : survey_.in_angstroms           ? 0.14
+                                                                                      : survey_.spacing / 10);
+    canvas_.group.shapes.reserve(2 * bonds.size() + 12);
+    for (const Bond& bond : bonds) {
+      if (spheres[bond.from].look.object != 0 && spheres[bond.to].look.object != 0)
+        add_bond(spheres[bond.from], spheres[bond.to], stick, canvas_);
+    }
+    draw_cell();
+    if (!frame_.arrows.empty()) draw_arrows();
+    if (shown < spheres.size())
+      std::erase_if(spheres, [](const Sphere& sphere) { return sphere.look.object == 0; });
+    canvas_.group.spheres = std::move(spheres);
+  }
+
+  Frame& frame_;
+  const Survey& survey_;
+  const ParticleStyle& style_;
+  Canvas canvas_;
+  std::vector<Strand> strands_;
+  Parts parts_;
+};
 
 }  // namespace
 
-void draw_frame(Frame frame, const Survey& survey, const ParticleStyle& style, Scene& scene, Group& group) {
+Drawn draw_frame(Frame frame, const Survey& survey, const ParticleStyle& style, Scene& scene, Group& group) {
   if (survey.count > 0 && !frame.spheres.empty()) check_names(frame, survey, style);
-  const bool is_bonded = frame.bonds ? !frame.bonds->empty() : survey.in_angstroms && survey.spacing < 2;
-  const bool has_bonds = style.bonds.value_or(is_bonded && survey.count <= small_molecule);
-  set_radii(frame, survey, style, has_bonds);
-  replicate(frame, survey, style.replicate);
-  const std::vector<Bond> bonds = has_bonds ? bonds_of(frame, survey, style) : std::vector<Bond>();
-  paint(frame, survey, style, scene.materials);
-
-  auto& spheres = frame.spheres;
-  std::size_t shown = 0;
-  for (Sphere& sphere : spheres) {
-    if (sphere.look.object != 0) sphere.look.object = scene.object_count + ++shown;
-  }
-  scene.object_count += shown;
-  const double stick = style.bond_radius.value_or(survey.in_angstroms ? 0.14 : survey.spacing / 10);
-  group.shapes.reserve(2 * bonds.size() + 12);
-  for (const Bond& bond : bonds) add_bond(spheres[bond.from], spheres[bond.to], stick, group);
-  draw_cell(frame, survey, style, scene, group);
-
-  if (shown < spheres.size())
-    std::erase_if(spheres, [](const Sphere& sphere) { return sphere.look.object == 0; });
-  group.spheres = std::move(spheres);
+  return Illustrator(frame, survey, style, {scene, group}).draw();
 }
 
 }  // namespace raytrace::particles

@@ -6,7 +6,7 @@
 
 namespace raytrace::particles {
 
-/// Turns a frame into spheres, bonds and the cell, as `ParticleFile::add_frame` describes.
-void draw_frame(Frame frame, const Survey& survey, const ParticleStyle& style, Scene& scene, Group& group);
+/// Turns a frame into shapes and marks, as `ParticleFile::add_frame` describes.
+Drawn draw_frame(Frame frame, const Survey& survey, const ParticleStyle& style, Scene& scene, Group& group);
 
 }  // namespace raytrace::particles

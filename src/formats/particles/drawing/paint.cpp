@@ -1,5 +1,7 @@
 #include "paint.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
@@ -36,7 +38,10 @@ class Painter {
   Painter(Frame& frame, const Survey& survey, const ParticleStyle& style, std::vector<Material>& materials)
       : frame_(frame), survey_(survey), style_(style), materials_(materials) {}
 
+  Legend legend;
+
   void by_kind() {
+    list(survey_.kinds, survey_.kinds, survey_.has_elements);
     std::vector<std::uint32_t> of_kind;
     for (const double kind : frame_.kinds.values()) {
       of_kind.push_back(for_category(kind, survey_.kinds, survey_.has_elements));
@@ -54,11 +59,16 @@ class Painter {
       }
       frame_.spheres[i].look.material = of_category[index];
     }
+    std::vector<double> values = categories.values();
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    std::ranges::sort(values);
+    list(values, survey_.shade_words, false);
   }
 
   void by_map() {
     const ColorMap& map = find_color_map(style_.color_map);
     const Range range = range_for(map);
+    legend = {&map, {range.low, range.high}};
     const auto first = static_cast<std::uint32_t>(materials_.size());
     for (int step = 0; step < map_steps; ++step) add(map.at(step / (map_steps - 1.0)));
     const std::uint32_t unknown = add(no_value);
@@ -86,6 +96,13 @@ class Painter {
   }
 
  private:
+  void list(std::span<const double> values, const std::vector<double>& known, bool are_elements) {
+    constexpr std::size_t most = 100;  // more than any key has room for
+    for (const double value : values.first(std::min(values.size(), most)))
+      legend.entries.emplace_back(is_word(value) ? word_of(value) : fmt::format("{}", value),
+                                  color_of(value, known, are_elements));
+  }
+
   template <class MaterialOf>
   void assign(const MaterialOf& material_of) {
     in_parallel(frame_.spheres.size(), [&](std::size_t first, std::size_t last) {
@@ -121,9 +138,8 @@ class Painter {
     if (style_.range) return {style_.range->first, style_.range->second};
     const Range& found = survey_.shades;
     if (found.low > found.high) return {0, 1};
-    if (!map.diverging || found.low >= 0 || found.high <= 0) return found;
-    const double reach = std::max(-found.low, found.high);
-    return {-reach, reach};
+    const glm::dvec2 ends = map.range_for(found.low, found.high);
+    return {ends.x, ends.y};
   }
 
   Frame& frame_;
@@ -145,7 +161,8 @@ bool names_value(std::string_view name, double value, Element element) {
   return label_value(name) == value || (element != 0 && element == element_with_symbol(name));
 }
 
-void paint(Frame& frame, const Survey& survey, const ParticleStyle& style, std::vector<Material>& materials) {
+Legend paint(Frame& frame, const Survey& survey, const ParticleStyle& style,
+             std::vector<Material>& materials) {
   Painter painter(frame, survey, style, materials);
   if (uses_color_map(frame, survey, style)) {
     painter.by_map();
@@ -156,6 +173,7 @@ void paint(Frame& frame, const Survey& survey, const ParticleStyle& style, std::
   } else {
     painter.by_kind();
   }
+  return painter.legend;
 }
 
 }  // namespace raytrace::particles

@@ -4,6 +4,7 @@
 #include "formats/particles/frame/elements.hpp"
 #include "formats/particles/frame/frame.hpp"
 #include "formats/particles/survey/survey.hpp"
+#include "legend.hpp"
 #include "style.hpp"
 
 namespace raytrace::particles {
@@ -15,6 +16,7 @@ bool uses_color_map(const Frame& frame, const Survey& survey, const ParticleStyl
 bool names_value(std::string_view name, double value, Element element);
 
 /// Appends the materials that the frame needs, and makes each `look.material` an index into them.
-void paint(Frame& frame, const Survey& survey, const ParticleStyle& style, std::vector<Material>& materials);
+Legend paint(Frame& frame, const Survey& survey, const ParticleStyle& style,
+             std::vector<Material>& materials);
 
 }  // namespace raytrace::particles

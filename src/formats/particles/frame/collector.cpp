@@ -57,15 +57,33 @@ RowFault Batch::add_color(std::span<const double> row) {
   return {};
 }
 
+RowFault Batch::add_arrow(std::span<const double> row, const Sphere& sphere) {
+  glm::dvec3& arrow = particles_.arrows.emplace_back();
+  for (int axis = 0; axis < 3; ++axis) {
+    Formula& part = arrows_[axis].value();
+    arrow[axis] = part(row, sphere.center);
+    if (std::isnan(arrow[axis]) || std::abs(arrow[axis]) > max_coordinate)
+      return {part.column().value_or(0), "an arrow's parts must be numbers between -1e15 and 1e15"};
+  }
+  return {};
+}
+
 RowFault Batch::add(std::span<const double> row) {
   Sphere& sphere = particles_.spheres.emplace_back();
   if (const RowFault fault = add_position(row, sphere)) return fault;
   sphere.radius = missing;
   sphere.look = {particles_.kinds.index_of(kind_ ? row[*kind_] : missing), 1};
-  if (filter_) {
-    const double verdict = truth_value((*filter_)(row, sphere.center));
-    sphere.look.object = verdict != 0 && !std::isnan(verdict) ? 1 : 0;
+  const auto holds = [&](Formula& formula) {
+    const double verdict = truth_value(formula(row, sphere.center));
+    return verdict != 0 && !std::isnan(verdict);
+  };
+  if (filter_ && !holds(*filter_)) sphere.look.object = 0;
+  if (seeds_ && holds(*seeds_)) sphere.look.object |= is_seed;
+  if (site_[0]) {
+    const auto cell = [&](int i) { return site_[i] ? row[*site_[i]] : missing; };
+    particles_.sites.push_back({cell(0), cell(1), cell(2), cell(3)});
   }
+  if (const RowFault fault = arrows_[0] ? add_arrow(row, sphere) : RowFault{}) return fault;
   if (shade_) particles_.shades.push_back((*shade_)(row, sphere.center));
   if (radius_ && sphere.look.object != 0) {
     if (const RowFault fault = add_radius(row, sphere)) return fault;
@@ -118,10 +136,21 @@ void Collector::choose_color() {
   if (column && column == empty_.kind_ && !request_.maps_colors) empty_.shade_.reset();
 }
 
+void Collector::choose_extras() {
+  const Layout& layout = frame_.layout;
+  if (!request_.seeds.empty()) empty_.seeds_.emplace(request_.seeds, "within", layout, request_.variables);
+  for (int axis = 0; axis < 3 && !request_.arrows[0].empty(); ++axis)
+    empty_.arrows_[axis].emplace(request_.arrows[axis], "arrows", layout, nullptr);
+  if (request_.sites && layout.find({"resname"}))
+    empty_.site_ = {layout.find({"name"}), layout.find({"resname"}), layout.find({"chain"}),
+                    layout.find({"resid"})};
+}
+
 void Collector::begin(Layout layout, const Input& input) {
   file_ = input.name();
   frame_.layout = std::move(layout);
   frame_.layout.organic_labels = request_.organic_labels;
+  frame_.layout.elements = request_.elements;
   const Layout& kept = frame_.layout;
   choose_axes(input);
   empty_.kind_ = request_.by_type ? kept.find({"type", "element"})
@@ -129,6 +158,7 @@ void Collector::begin(Layout layout, const Input& input) {
   if (empty_.kind_) frame_.kind_column = kept.columns[*empty_.kind_].name;
   choose_radius();
   choose_color();
+  choose_extras();
   if (!request_.filter.empty()) empty_.filter_.emplace(request_.filter, "filter", kept, request_.variables);
 
   // A header can claim anything. A row has at least a few bytes, and unused room costs only addresses.
@@ -153,13 +183,16 @@ void Collector::keep(const Batch& batch) {
   }
   std::vector<std::uint32_t> kinds;
   kinds.reserve(more.kinds.values().size());
-  for (const double kind : more.kinds.values()) kinds.push_back(frame_.kinds.index_of(kind));
+  for (const double kind : more.kinds.values())
+    kinds.push_back(frame_.kinds.index_of(request_.elements(kind)));
   for (Sphere sphere : more.spheres) {
     sphere.look.material = kinds[sphere.look.material];
     frame_.spheres.emplace_back() = sphere;
   }
   append(frame_.shades, more.shades);
   append(frame_.colors, more.colors);
+  append(frame_.sites, more.sites);
+  append(frame_.arrows, more.arrows);
 }
 
 Frame Collector::finish() {
@@ -171,7 +204,7 @@ bool Collector::has_used_elements() const {
   const auto reads = [](const std::optional<Formula>& formula) {
     return formula && formula->reads_element();
   };
-  return reads(empty_.filter_) || reads(empty_.radius_) || reads(empty_.shade_);
+  return reads(empty_.filter_) || reads(empty_.seeds_) || reads(empty_.radius_) || reads(empty_.shade_);
 }
 
 }  // namespace raytrace::particles

@@ -143,6 +143,12 @@ Element element_with_mass(double mass) {
   return 0;
 }
 
+bool is_metal(Element element) { return gemmi::Element(element).is_metal(); }
+
+bool is_anion(Element element) {
+  return is_among(symbol_of(element), {"N", "O", "S", "Se", "Te", "F", "Cl", "Br", "I"});
+}
+
 std::string_view symbol_of(Element element) { return gemmi::Element(element).name(); }
 
 double van_der_waals_radius(Element element) {

@@ -35,6 +35,10 @@ Element element_of_atom(std::string_view name, std::string_view residue, bool st
 /// The element whose standard atomic weight this is, to a part in a thousand.
 Element element_with_mass(double mass);
 
+bool is_metal(Element element);
+/// Whether it takes electrons from a metal: nitrogen, the chalcogens and the halogens.
+bool is_anion(Element element);
+
 std::string_view symbol_of(Element element);
 double van_der_waals_radius(Element element);
 double covalent_radius(Element element);

@@ -48,7 +48,10 @@ std::string explain(const ExpressionError& error, std::string_view text, const L
 }  // namespace
 
 Formula::Formula(std::string text, std::string_view purpose, const Layout& layout, const Variables& variables)
-    : text_(std::move(text)), organic_labels_(layout.organic_labels) {
+    : text_(std::move(text)),
+      organic_labels_(layout.organic_labels),
+      elements_(layout.elements),
+      residue_column_(layout.find({"resname"})) {
   if (const std::string name = lower_case(text_); !find_axis(name)) column_ = find_column(name, layout);
   if (column_) return;
   const double unused = 0;
@@ -69,7 +72,9 @@ Formula::Formula(const Formula& other)
     : text_(other.text_),
       column_(other.column_),
       operands_(other.operands_),
-      organic_labels_(other.organic_labels_) {}
+      organic_labels_(other.organic_labels_),
+      elements_(other.elements_),
+      residue_column_(other.residue_column_) {}
 
 std::optional<Formula::Operand> Formula::resolve(std::string_view name, const Layout& layout,
                                                  const Variables& variables) const {
@@ -91,6 +96,12 @@ std::optional<Formula::Operand> Formula::resolve(std::string_view name, const La
   if (const auto value = variables ? variables(name) : std::nullopt) {
     return Operand{typed, Source::constant, 0, *value};
   }
+  if (!residue_column_) return std::nullopt;
+  if (const auto names = layout.find({"name"}); names && lower == "backbone")
+    return Operand{typed, Source::backbone, *names};
+  constexpr std::array<std::string_view, 4> roles{"ligand", "protein", "nucleic", "water"};
+  if (const auto* role = std::ranges::find(roles, lower); role != roles.end())
+    return Operand{typed, Source::role, 0, 0, static_cast<Role>(role - roles.begin())};
   return std::nullopt;
 }
 
@@ -113,6 +124,12 @@ double Formula::symbol_for(double label) {
   return symbols_[index];
 }
 
+Role Formula::role_in(std::span<const double> row) {
+  const double name = row[residue_column_.value()];
+  if (name != last_residue_.first) last_residue_ = {name, role_of(name)};
+  return last_residue_.second;
+}
+
 double Formula::evaluate(std::span<const double> row, const glm::dvec3& position) {
   if (!expression_) {
     expression_.emplace(text_, [&](std::string_view name) -> const double* {
@@ -126,7 +143,11 @@ double Formula::evaluate(std::span<const double> row, const glm::dvec3& position
       case Operand::Source::column: operand.value = row[operand.index]; break;
       case Operand::Source::flag: operand.value = truth_value(row[operand.index]); break;
       case Operand::Source::axis: operand.value = position[static_cast<int>(operand.index)]; break;
-      case Operand::Source::element: operand.value = symbol_for(row[operand.index]); break;
+      case Operand::Source::element: operand.value = symbol_for(elements_(row[operand.index])); break;
+      case Operand::Source::role: operand.value = role_in(row) == operand.role ? 1 : 0; break;
+      case Operand::Source::backbone:
+        operand.value = is_backbone(row[operand.index], role_in(row)) ? 1 : 0;
+        break;
     }
   }
   return expression_->evaluate();

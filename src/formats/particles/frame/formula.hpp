@@ -37,24 +37,29 @@ class Formula {
 
  private:
   struct Operand {
-    enum class Source : std::uint8_t { constant, column, flag, axis, element };
+    enum class Source : std::uint8_t { constant, column, flag, axis, element, role, backbone };
 
     std::string name;
     Source source = Source::constant;
     std::size_t index = 0;
     double value = 0;
+    Role role = Role::ligand;
   };
 
   std::optional<Operand> resolve(std::string_view name, const Layout& layout,
                                  const Variables& variables) const;
   double evaluate(std::span<const double> row, const glm::dvec3& position);
   double symbol_for(double label);
+  Role role_in(std::span<const double> row);
 
   std::string text_;
   std::optional<std::size_t> column_;
   std::vector<Operand> operands_;
   std::optional<Expression> expression_;  ///< reads `operands_`; compiled on first use
   std::vector<double> organic_labels_;
+  Renaming elements_;
+  std::optional<std::size_t> residue_column_;
+  std::pair<double, Role> last_residue_{missing, Role::ligand};
   Dictionary labels_;
   std::vector<double> symbols_;  ///< one for each of `labels_`
 };

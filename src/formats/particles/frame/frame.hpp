@@ -10,7 +10,9 @@
 
 #include "layout.hpp"
 #include "raytrace/scene/shapes.hpp"
+#include "residues.hpp"
 #include "value.hpp"
+#include "volume.hpp"
 
 namespace raytrace::particles {
 
@@ -39,10 +41,15 @@ class Dictionary {
 /// `look.object` is 0 for those that the filter hides, and `radius` is NaN unless the file gives one.
 struct Particles {
   BigVector<Sphere> spheres;
-  Dictionary kinds;             ///< elements or types; the one value `missing` in a file with neither
-  BigVector<double> shades;     ///< the values to colour by, or empty
-  BigVector<glm::vec3> colors;  ///< sRGB on the file's scale, or empty
+  Dictionary kinds;              ///< elements or types; the one value `missing` in a file with neither
+  BigVector<double> shades;      ///< the values to colour by, or empty
+  BigVector<glm::vec3> colors;   ///< sRGB on the file's scale, or empty
+  BigVector<Site> sites;         ///< or empty
+  BigVector<glm::dvec3> arrows;  ///< or empty
 };
+
+/// Bits of `look.object`, until the frame is drawn.
+constexpr std::uint32_t passes_filter = 1, is_seed = 2;
 
 struct Bond {
   std::uint32_t from;
@@ -56,6 +63,7 @@ struct Frame : Particles {
   std::string kind_column;                 ///< the name of the column that gave `kinds`, or empty
   std::string shade_column;                ///< the same for `shades`; empty for an expression too
   std::optional<std::vector<Bond>> bonds;  ///< if the file lists them
+  std::optional<Volume> volume;
   /// By index, for the few atoms that have alternative locations: which of them this is.
   std::unordered_map<std::uint32_t, double> conformers;
 };

@@ -41,7 +41,19 @@ struct Cell {
 };
 
 /// Where a file comes from, which decides the defaults for drawing it.
-enum class Subject : std::uint8_t { molecule, simulation, table, scan };
+enum class Subject : std::uint8_t { molecule, crystal, simulation, table, scan };
+
+/// The elements that the user has given to types.
+struct Renaming {
+  std::vector<std::pair<double, double>> pairs;
+
+  double operator()(double type) const {
+    for (const auto& [from, to] : pairs) {
+      if (from == type) return to;
+    }
+    return type;
+  }
+};
 
 struct Layout {
   Subject subject = Subject::table;
@@ -53,6 +65,8 @@ struct Layout {
   bool has_other_unit = false;       ///< the file says that its lengths are not in ångströms
   /// Labels that spell one element, but here name the element of their first letter, as `HO` may.
   std::vector<double> organic_labels;
+  Renaming elements;
+  std::optional<double> timestep;
 
   /// The first of these names that a column has.
   std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;

@@ -108,9 +108,9 @@ std::vector<glm::dvec3> images_of(const glm::dvec3& site, std::span<const Symmet
 }
 
 /// One row of the loop of sites.
-class Site {
+class CifSite {
  public:
-  Site(const Input& input, const CifItems& items, std::size_t row)
+  CifSite(const Input& input, const CifItems& items, std::size_t row)
       : input_(input), items_(items), row_(row) {}
 
   std::string_view text(const std::string& name) const { return value(name).text; }
@@ -186,6 +186,27 @@ bool read_is_cartesian(Input& input) {
   }
 }
 
+/// Of several values at each point, it keeps the first. A list of orbitals gives their number, and then each
+/// one's own.
+void read_grid(Input& input, bool has_orbitals, std::size_t fields_each, Volume& volume) {
+  const std::size_t points = volume.index_of(volume.size - 1) + 1;
+  std::size_t to_skip = 0;
+  while (volume.values.size() < points) {
+    const Fields numbers = Fields::next(input, "the last of the grid's values");
+    if (std::exchange(has_orbitals, false)) {
+      fields_each = numbers.count(0, "the number of orbitals");
+      to_skip = fields_each + 1;
+    }
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      const double value = numbers.number(i, "a value of the grid");
+      if (to_skip-- > 0) continue;
+      if (volume.values.size() == points) numbers.expected(numbers[i], "the end of the grid");
+      volume.values.push_back(static_cast<float>(std::clamp(value, -1e30, 1e30)));
+      to_skip = std::max<std::size_t>(fields_each, 1) - 1;
+    }
+  }
+}
+
 }  // namespace
 
 void CifItems::add(const Input& input, const Line& line, std::span<const CifToken> tokens) {
@@ -247,9 +268,9 @@ void read_crystal(const Input& input, const CifItems& items, Collector& collecto
     input.fail(sites.back().line, {},
                fmt::format("sites times symmetry operations can be {} at most", max_images));
   }
-  AtomRows rows(input, &collector, Subject::simulation, "name element altloc x y z occupancy");
+  AtomRows rows(input, &collector, Subject::crystal, "name element altloc x y z occupancy");
   for (std::size_t row = 0; row < sites.size(); ++row) {
-    const Site site(input, items, row);
+    const CifSite site(input, items, row);
     const std::string_view label = site.text("label");
     const std::string_view symbol = site.text("type_symbol");
     const double element = symbol_value(element_of_label(symbol.empty() ? label : symbol));
@@ -272,7 +293,7 @@ bool read_poscar(Input& input, Collector* collector) {
   const std::vector<Species> species = read_species(input, title);
   const bool has_elements = std::ranges::count(species, 0, &Species::element) == 0;
   const bool is_cartesian = read_is_cartesian(input);
-  AtomRows rows(input, collector, Subject::simulation, has_elements ? "type x y z element" : "type x y z");
+  AtomRows rows(input, collector, Subject::crystal, has_elements ? "type x y z element" : "type x y z");
   for (std::size_t type = 0; type < species.size(); ++type) {
     for (std::size_t i = 0; i < species[type].count; ++i) {
       const Fields fields = Fields::next(input, "the last of the atoms that it announces", "!#");
@@ -296,17 +317,28 @@ bool read_cube(Input& input, Collector* collector) {
   // A minus sign says that a list of orbitals follows the atoms.
   const std::size_t count = header.count_in(header[0].substr(header[0].starts_with('-') ? 1 : 0),
                                             "the number of atoms after two lines of titles");
-  if (count == 0) input.fail(header.line(), header[0], "this cube has no atoms, and its grid is not drawn");
+  const bool has_orbitals = header[0].starts_with('-');
+  const std::size_t fields_each =
+      header.size() > 4 ? header.count(4, "the number of values at each point") : 1;
+  glm::dvec3 size(0);
   Cell cell{.origin = header.vector(1, "a number for the origin")};
   double unit = bohr;
   for (int axis = 0; axis < 3; ++axis) {
     const Fields fields = Fields::next(input, "the axes of the grid");
     const double points = fields.number(0, "the number of points");
     if (axis == 0 && points < 0) unit = 1;
+    size[axis] = std::abs(points);
+    if (size[axis] < 2 || size[axis] != std::floor(size[axis]))
+      fields.expected(fields[0], "two points or more");
     cell.edges[axis] = unit * std::abs(points) * fields.vector(1, "a number for the grid's step");
     if (glm::length(cell.edges[axis]) > max_coordinate)
       input.fail(fields.line(), {}, "the grid is over 1e15 long");
   }
+  if (size.x * size.y * size.z > Volume::max_points)
+    input.fail(input.last_line(),
+               fmt::format("the grid has more than the limit of {} points", Volume::max_points));
+  if (glm::determinant(cell.edges) == 0 || glm::length(cell.origin) > max_coordinate)
+    input.fail(input.last_line(), "the grid is flat, or lies beyond 1e15");
   cell.origin *= unit;
   AtomRows rows(input, collector, Subject::molecule, "element charge x y z");
   while (rows.size() < count) {
@@ -318,6 +350,10 @@ bool read_cube(Input& input, Collector* collector) {
     rows.add(fields.line(), {symbol_value(static_cast<Element>(element)), fields[1], at.x, at.y, at.z});
   }
   rows.finish(cell);
+  Volume volume{{cell.edges[0] / size.x, cell.edges[1] / size.y, cell.edges[2] / size.z, cell.origin}, size};
+  if (collector == nullptr || !peek_line(input)) return false;
+  read_grid(input, has_orbitals, fields_each, volume);
+  collector->set_volume(std::move(volume));
   return false;
 }
 

@@ -55,12 +55,12 @@ Cell read_box(Input& input, std::string_view item) {
   return {low, {size.x, 0, 0, xy, size.y, 0, xz, yz, size.z}};
 }
 
-/// TIMESTEP and TIME have one line each, and so may an unknown item.
+/// TIME has one line, and so may an unknown item.
 void pass_item(Input& input, Line line, std::string_view item) {
   const std::string text(line.text);
   line.text = text;
   next_line(input);
-  if (is_among(item, {"timestep ", "time "})) return;
+  if (item == "time ") return;
   const auto next = peek_line(input);
   if (next && !is_item(next->text)) input.fail(line, {}, "a dump of atoms has no such ITEM");
 }
@@ -95,6 +95,8 @@ bool read_lammps(Input& input, Collector* collector) {
       count_line = value.number;
     } else if (item.starts_with("box bounds ")) {
       layout.cell = read_box(input, item);
+    } else if (item == "timestep ") {
+      layout.timestep = parse_number(trim(next_line(input).text));
     } else if (item == "units ") {
       layout.has_other_unit = !is_among(lower_case(trim(next_line(input).text)), {"real", "metal"});
     } else if (item.starts_with("number of entries ")) {

@@ -25,6 +25,7 @@ enum class Format : std::uint8_t {
   gro,
   sdf,
   mol2,
+  dcd,
   ply,
   table
 };
@@ -43,6 +44,7 @@ std::optional<Format> format_named(std::string_view name) {
   if (name == "gro") return Format::gro;
   if (is_among(name, {"sdf", "sd", "mol"})) return Format::sdf;
   if (name == "mol2") return Format::mol2;
+  if (name == "dcd") return Format::dcd;
   if (name == "ply") return Format::ply;
   if (is_among(name, {"csv", "tsv", "dat", "data", "pts", "txt"})) return Format::table;
   return std::nullopt;
@@ -84,6 +86,7 @@ Reader reader_of(Format format, const std::string& columns) {
     case Format::sdf: return read_sdf;
     case Format::mol2: return read_mol2;
     case Format::ply: return read_ply;
+    case Format::dcd: return dcd_reader({}, {});
     case Format::table: break;
   }
   return or_lammps(
@@ -98,15 +101,23 @@ bool particles::name_tells_format(const std::filesystem::path& path) {
 }
 
 Reader particles::reader_for(const std::filesystem::path& path, std::string_view name,
-                             const std::string& columns) {
+                             const std::string& columns, const std::filesystem::path& topology) {
   const auto format = name.empty() ? format_of(path).value_or(Format::table) : format_named(lower_case(name));
   if (!format)
-    throw Error("unknown format " + quote(name) +
-                "; there are xyz, lammps, lmp, pdb, pdb1, cif, poscar, cube, gro, sdf, mol2, ply and csv");
+    throw Error(
+        "unknown format " + quote(name) +
+        "; there are xyz, lammps, lmp, pdb, pdb1, cif, poscar, cube, gro, sdf, mol2, dcd, ply and csv");
   if (!columns.empty() && format != Format::table) {
     throw Error("only a table takes 'columns'; if this file is one, add 'format csv'");
   }
-  if (format == Format::ply) return read_ply;
+  if (!topology.empty()) {
+    constexpr std::array usable{Format::pdb, Format::cif, Format::gro, Format::sdf, Format::mol2};
+    if (format != Format::dcd) throw Error("only a DCD file takes a 'topology'");
+    if (std::ranges::count(usable, format_of(topology).value_or(Format::table)) == 0)
+      throw Error("a 'topology' is a PDB, mmCIF, GRO, SDF or MOL2 file");
+    return dcd_reader(topology, reader_for(topology, "", ""));
+  }
+  if (format == Format::ply || format == Format::dcd) return reader_of(*format, "");
   return [read = reader_of(*format, columns)](Input& input, Collector* collector) {
     if (input.position().offset == 0) input.require_text(Input::first_letters);
     return read(input, collector);

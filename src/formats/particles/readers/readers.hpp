@@ -18,7 +18,8 @@ using Reader = std::function<bool(Input& input, Collector* collector)>;
 bool name_tells_format(const std::filesystem::path& path);
 
 /// `name` is that of a format, or empty to go by the path. `columns` names those of a table. Throws Error.
-Reader reader_for(const std::filesystem::path& path, std::string_view name, const std::string& columns);
+Reader reader_for(const std::filesystem::path& path, std::string_view name, const std::string& columns,
+                  const std::filesystem::path& topology = {});
 
 bool read_xyz(Input& input, Collector* collector);
 bool read_lammps(Input& input, Collector* collector);
@@ -27,6 +28,8 @@ bool read_ply(Input& input, Collector* collector);
 /// A biological assembly, whose models are its parts and so make one frame.
 bool read_pdb_assembly(Input& input, Collector* collector);
 Reader cif_reader();
+/// The topology, if there is one, gives all of each atom but its position.
+Reader dcd_reader(const std::filesystem::path& topology, Reader read_topology);
 bool read_poscar(Input& input, Collector* collector);
 bool read_cube(Input& input, Collector* collector);
 bool read_gro(Input& input, Collector* collector);

@@ -39,9 +39,8 @@ void add_gro_atom(const Fields& atom, std::size_t width, AtomRows& rows) {
   const auto length = [&](std::size_t i) { return nanometre * atom.number_in(part(i), "a coordinate"); };
   const std::string_view residue = atom.columns(6, 10);
   const std::string_view name = atom.columns(11, 15);
-  rows.add(atom.line(),
-           {atom.columns(1, 5), residue, name, atom.columns(16, 20), length(0), length(1), length(2), part(3),
-            part(4), part(5), symbol_value(element_of_atom(name, residue)), is_water(residue) ? 1.0 : 0.0});
+  rows.add(atom.line(), {atom.columns(1, 5), residue, name, atom.columns(16, 20), length(0), length(1),
+                         length(2), part(3), part(4), part(5), symbol_value(element_of_atom(name, residue))});
 }
 
 /// The diagonal, and for a tilted box the other six numbers, edge by edge.
@@ -189,8 +188,7 @@ bool read_gro(Input& input, Collector* collector) {
     return peek_line(input).has_value();
   }
   const std::size_t width = gro_width(peek_line(input).value_or(Line{}).text);
-  AtomRows rows(input, collector, Subject::molecule,
-                "resid resname name serial x y z vx vy vz element water");
+  AtomRows rows(input, collector, Subject::molecule, "resid resname name serial x y z vx vy vz element");
   while (rows.size() < count)
     add_gro_atom(Fields::next(input, "the last of the atoms that it announces"), width, rows);
   rows.finish(read_gro_box(input));

@@ -29,6 +29,9 @@ void AtomRows::add(const Line& line, std::initializer_list<Value> values, std::s
       parser_->set_value(column, std::get<double>(value));
     }
   }
+  for (int axis = 0; axis < 3 && size_ <= collector_->positions.size(); ++axis)
+    parser_->set_value(collector_->layout().find({"x"}).value() + axis,
+                       collector_->positions[size_ - 1][axis]);
   parser_->add_row(line);
   if (!conformer.empty()) collector_->set_conformer(size_ - 1, word_value(conformer));
   if (parser_->batch().size() == batch_rows) flush();
@@ -45,21 +48,16 @@ void AtomRows::finish(const std::optional<Cell>& cell) {
   collector_->set_cell(cell);
 }
 
-/// The names of the Protein Data Bank, Amber, GROMACS and CHARMM.
-bool is_water(std::string_view resname) {
-  return resname.starts_with("TIP") || is_among(resname, {"HOH", "DOD", "H2O", "WAT", "SOL", "SPC", "SPCE"});
-}
-
 StructureBuilder::StructureBuilder(const Input& input, Collector* collector)
     : rows_(input, collector, Subject::molecule,
-            "serial name altloc resname chain resid x y z occupancy bfactor element hetero water") {}
+            "serial name altloc resname chain resid x y z occupancy bfactor element hetero") {}
 
 void StructureBuilder::add(const AtomRecord& atom, const Line& line) {
-  rows_.add(line,
-            {atom.serial, atom.name, atom.altloc, atom.resname, atom.chain, atom.resid, atom.x, atom.y,
-             atom.z, atom.occupancy, atom.bfactor, symbol_value(element_of_label(atom.element)),
-             atom.hetero ? 1.0 : 0.0, is_water(atom.resname) ? 1.0 : 0.0},
-            atom.altloc);
+  rows_.add(
+      line,
+      {atom.serial, atom.name, atom.altloc, atom.resname, atom.chain, atom.resid, atom.x, atom.y, atom.z,
+       atom.occupancy, atom.bfactor, symbol_value(element_of_label(atom.element)), atom.hetero ? 1.0 : 0.0},
+      atom.altloc);
 }
 
 }  // namespace raytrace::particles

@@ -36,8 +36,6 @@ class AtomRows {
 /// The value for a column `element`.
 inline double symbol_value(Element element) { return word_value(symbol_of(element)); }
 
-bool is_water(std::string_view resname);
-
 /// The fields of one atom, as parts of its line. One that the file lacks is empty.
 struct AtomRecord {
   std::string_view serial, name, altloc, resname, chain, resid, x, y, z, occupancy, bfactor, element;

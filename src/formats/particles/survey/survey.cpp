@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
+#include <utility>
 
 #include "formats/particles/frame/elements.hpp"
 
@@ -60,6 +61,27 @@ void measure(std::span<const glm::dvec3> sample, Survey& survey) {
   survey.fills_cell = middle == glm::clamp(middle, 0.0, 1.0) && glm::length(survey.extent) > diagonal / 2;
 }
 
+/// Whether a small cell is full in all three directions, unlike that of a slab or a lone molecule.
+bool is_bulk(const Frame& frame, const Survey& survey) {
+  constexpr std::size_t most_atoms = 300;
+  constexpr double widest_gap = 4.5;  // ångströms
+  if (!survey.in_angstroms || survey.count > most_atoms || !survey.cell ||
+      glm::determinant(survey.cell->edges) == 0)
+    return false;
+  const glm::dmat3 reciprocal = glm::transpose(glm::inverse(survey.cell->edges));
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> places;
+    for (const Sphere& atom : frame.spheres)
+      places.push_back(glm::fract(glm::dot(reciprocal[axis], atom.center)));
+    places = sorted(places);
+    double last = places.empty() ? 0 : places.back() - 1;
+    for (const double place : places) {
+      if (place - std::exchange(last, place) > widest_gap * glm::length(reciprocal[axis])) return false;
+    }
+  }
+  return true;
+}
+
 float color_scale_of(std::span<const glm::vec3> colors) {
   float brightest = 0;
   for (const auto& color : colors) brightest = std::max({brightest, color.r, color.g, color.b});
@@ -92,7 +114,11 @@ Survey survey_frame(const Frame& frame) {
   survey.in_angstroms = survey.has_elements && !frame.layout.has_other_unit &&
                         (!spacing || suits_elements(survey, frame.layout));
 
+  if (survey.subject == Subject::simulation && is_bulk(frame, survey)) survey.subject = Subject::crystal;
+
   survey.shades = range_of(frame.shades);
+  for (const glm::dvec3& arrow : frame.arrows)
+    survey.longest_arrow = std::max(survey.longest_arrow, glm::length(arrow));
   Dictionary words;
   for (const double shade : frame.shades) {
     if (is_word(shade)) words.index_of(shade);

@@ -30,6 +30,7 @@ struct Survey {
   std::vector<double> kinds;        ///< sorted
   std::vector<double> shade_words;  ///< sorted
   Range shades;
+  double longest_arrow = 0;
   std::optional<float> color_scale;  ///< if it has colours
 };
 
@@ -47,5 +48,7 @@ std::optional<double> typical_spacing(std::span<const Sphere> spheres, std::span
 
 /// Sets the lens and the side that it looks from.
 void aim_camera(const Survey& survey, Camera& camera);
+/// Looks back along a direction of the lattice, with parallel rays. Throws Error.
+void aim_along(const Survey& survey, const glm::dvec3& uvw, Camera& camera);
 
 }  // namespace raytrace::particles

@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
+#include "raytrace/base/error.hpp"
 #include "survey.hpp"
 
 namespace raytrace::particles {
@@ -35,6 +36,11 @@ void face_molecule(glm::dmat3 spread, Camera& camera) {
 
 void aim_camera(const Survey& survey, Camera& camera) {
   camera.fov = 20;  // a long lens, so that near atoms do not swell and a cell keeps its shape
+  if (survey.subject == Subject::crystal) {
+    camera.up = {0, 0, 1};
+    camera.direction = {1, 0.36, 0.25};  // as crystals are drawn: a toward the viewer, b to the right
+    return;
+  }
   if (trace(survey.spread) == 0) return;
   if (survey.subject == Subject::molecule) {
     face_molecule(survey.spread, camera);
@@ -47,6 +53,15 @@ void aim_camera(const Survey& survey, Camera& camera) {
     camera.up = {0, 0, 1};
     camera.direction = {0.55, -1, 0.5};
   }
+}
+
+void aim_along(const Survey& survey, const glm::dvec3& uvw, Camera& camera) {
+  if (!survey.cell || glm::determinant(survey.cell->edges) == 0)
+    throw Error("the file gives no cell to look along");
+  const glm::dmat3& edges = survey.cell->edges;
+  camera.direction = glm::normalize(edges * uvw);
+  camera.up = glm::normalize(edges[uvw.x == 0 && uvw.y == 0 ? 1 : 2]);
+  camera.orthographic = true;
 }
 
 }  // namespace raytrace::particles

@@ -63,7 +63,9 @@ void Interpreter::skip_block(bool stop_at_else) {
 
 void Interpreter::run_group(Statement& s) {
   Builder& builder = context_.builder;
-  open(Block::Kind::group, s);
+  const bool is_operand = builder.solid() != nullptr;  // which counts as one shape
+  open(is_operand ? Block::Kind::solid : Block::Kind::group, s);
+  if (is_operand) builder.open_solid(SolidStep::Kind::unite);
   builder.open_group(builder.transform());
   TransformValues values;
   while (s.next_name()) values.read(s);

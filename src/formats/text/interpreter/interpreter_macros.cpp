@@ -93,7 +93,10 @@ void Interpreter::call_macro(Statement& s, const Macro& macro) {
   const Call call(context_, own.within(context_.builder.transform(), s), open_macros_);
   for (std::size_t i = 0; i < values.size(); ++i)
     Variables::assign(context_.variables[macro.parameters[i].name], values[i].value());
+  const bool is_operand = context_.builder.solid() != nullptr;  // which counts as one shape
+  if (is_operand) context_.builder.open_solid(SolidStep::Kind::unite);
   run_script(Script(macro.file, {macro.text, macro.first_line, macro.line_count}), macro.folder);
+  if (is_operand) context_.builder.close_solid();
 }
 
 }  // namespace raytrace::language

@@ -15,13 +15,13 @@ namespace {
 
 using Paths = Assets::Paths;
 
-/// `set` is among them because a variable may hold a path.
+/// A variable or a macro's parameter may hold a path too. The plain shapes come by the million.
 bool may_hold_paths(std::string_view statement) {
   constexpr std::string_view between = " \t,";
   statement.remove_prefix(std::min(statement.find_first_not_of(between), statement.size()));
   const std::string keyword = lower_case(statement.substr(0, statement.find_first_of(" \t,\"(")));
-  return is_among(keyword, {"include", "mesh", "particles", "texture", "sky", "set", "surface", "text",
-                            "label", "axes", "macro"});
+  return !is_among(keyword,
+                   {"sphere", "plane", "quad", "triangle", "disk", "box", "cylinder", "cone", "instance"});
 }
 
 void add_quoted_files(std::string_view statement, const std::filesystem::path& folder, Paths& files) {

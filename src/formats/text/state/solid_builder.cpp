@@ -109,6 +109,10 @@ std::optional<Group> SolidBuilder::close(std::uint32_t first_object) {
 }
 
 void SolidBuilder::finish(std::uint32_t first_object) {
+  const int levels = fold_solid<int>(
+      group_.solid, [](std::size_t /*step*/) { return 0; },
+      [](std::size_t /*step*/, std::span<int> operands) { return std::ranges::max(operands) + 1; });
+  if (levels > max_levels) throw Fault{0, fmt::format("solids nest deeper than the limit of {}", max_levels)};
   if (seems_empty(group_))
     throw Fault{0, "this solid is empty: its shapes do not overlap, or all of the first is cut away"};
   widen_planes(group_);

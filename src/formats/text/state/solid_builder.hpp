@@ -11,6 +11,7 @@ namespace raytrace::language {
 class SolidBuilder {
  public:
   static constexpr std::size_t max_shapes = 5'000'000;
+  static constexpr int max_levels = 256;
 
   SolidBuilder(const Scene& scene, MaterialLibrary& library) : scene_(scene), library_(library) {}
 

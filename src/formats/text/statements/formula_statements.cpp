@@ -135,6 +135,11 @@ struct SurfaceValues {
       s.fail(
           "a surface needs all of 'x', 'y' and 'z', or a 'function' of u and v; or for a height just one of "
           "them, or a 'file'");
+    for (int axis = 0; axis < 3; ++axis) {
+      if (const auto& part = point.parts[axis]; given == 1 && part && part->reads(axis_names[axis]))
+        s.fail(fmt::format("a height along {0} is a formula of the two other axes, and cannot use {0}",
+                           axis_names[axis]));
+    }
     if (height && !image) s.fail("only a surface from a 'file' takes 'height'");
     if (given == 3 ? low || high : u || v)
       s.fail("a height spans 'min' and 'max', and any other surface 'u' and 'v'");
@@ -147,18 +152,19 @@ struct SurfaceValues {
     if (!v) v = given == 3 ? glm::dvec2(0, 1) : glm::dvec2(from.y, to.y);
   }
 
+  bool is_level() const { return image || (point.count() == 1 && point.parts[1]); }
+
   glm::dvec2 parameters(glm::dvec2 uv) const {
+    if (is_level()) uv.y = 1 - uv.y;  // seen from above, a texture's v runs toward -z
     return {std::lerp(u.value().x, u.value().y, uv.x), std::lerp(v.value().x, v.value().y, uv.y)};
   }
 
   glm::dvec3 operator()(glm::dvec2 uv) const {
-    const bool is_level =
-        image || (point.count() == 1 && point.parts[1]);  // seen from above, v runs toward -z
-    const glm::dvec2 at = parameters({uv.x, is_level ? 1 - uv.y : uv.y});
+    const glm::dvec2 at = parameters(uv);
     if (image) return {at.x, level_at(*image, uv) * height.value_or(0.3), at.y};
     constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
     if (point.count() == 3) return point({at.x, at.y, unknown, unknown, unknown});
-    const glm::dvec3 base = is_level         ? glm::dvec3(at.x, 0, at.y)
+    const glm::dvec3 base = is_level()       ? glm::dvec3(at.x, 0, at.y)
                             : point.parts[0] ? glm::dvec3(0, at)
                                              : glm::dvec3(at, 0);
     return base + point({at.x, at.y, base.x, base.y, base.z});

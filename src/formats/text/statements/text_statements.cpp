@@ -95,7 +95,7 @@ class Axes {
     titles_.resize(3);
     const Scene& scene = context.builder.scene;
     material_ =
-        values_.material.resolve({.color = Color(scene.backdrop.value_or(Color(0)).g > 0.4F ? 0.01F : 0.9F)});
+        values_.material.resolve({.color = Color(scene.backdrop.value_or(Color(1)).g > 0.1F ? 0.01F : 0.9F)});
     look_ = {context.builder.library.use(material_), context.builder.new_objects(1)};
   }
 
@@ -109,10 +109,16 @@ class Axes {
       return transform().point(point);
     };
     const glm::dvec3 along = glm::normalize(at(box_.high[axis]) - at(box_.low[axis]));
-    const glm::dvec3 tip = at(box_.high[axis]) + along * (2 * size_);
-    for (const Shape& part : arrow_parts(at(box_.low[axis]), tip, size_ / 14, size_ / 3.5)) add_rod(part);
-    add_words(titles_[axis], tip + along * size_ * (0.7 + 0.4 * static_cast<double>(titles_[axis].size())),
-              1.25 * size_);
+    const glm::dvec3 aside = tick_direction(axis);
+    const double title_room = size_ * (0.7 + 0.4 * static_cast<double>(titles_[axis].size()));
+    if (is_outside_) {  // where arrows would cross
+      add_rod({Shape::Form::cone, rod_placement(at(box_.low[axis]), at(box_.high[axis]), size_ / 14)});
+      add_words(titles_[axis], at(box_.center()[axis]) + aside * (4.2 * size_ + title_room), 1.25 * size_);
+    } else {
+      const glm::dvec3 tip = at(box_.high[axis]) + along * (2 * size_);
+      for (const Shape& part : arrow_parts(at(box_.low[axis]), tip, size_ / 14, size_ / 3.5)) add_rod(part);
+      add_words(titles_[axis], tip + along * title_room, 1.25 * size_);
+    }
     const double length = glm::distance(at(box_.low[axis]), at(box_.high[axis]));
     const double step =
         steps_ ? (*steps_)[axis]
@@ -121,13 +127,13 @@ class Axes {
     const double ticks = std::floor(box_.high[axis] / step + 1e-9) - first + 1;
     constexpr int max_ticks = 1000;
     if (ticks > max_ticks) s_.fail(fmt::format("an axis has more than the limit of {} ticks", max_ticks));
-    const glm::dvec3 aside = tick_direction(axis);
     for (int i = 0; i < ticks; ++i) {
       const double value = (first + i) * step;
       add_rod({Shape::Form::cone, rod_placement(at(value), at(value) + aside * (size_ / 2), size_ / 18)});
       const std::string digits = spell_number(value, step);
       // Where the axes meet, a number would lie on another of them.
-      if (is_outside_ ? axis == up() || i > 0 : std::abs(value - origin_[axis]) > step * 1e-6)
+      const glm::dvec3 meeting = transform().point(is_outside_ ? outer_edge(up()) : origin_);
+      if ((is_outside_ && axis == up()) || glm::distance(at(value), meeting) > size_ * 1e-3)
         add_words(digits, at(value) + aside * size_ * (1.6 + 0.3 * static_cast<double>(digits.size())),
                   size_);
     }

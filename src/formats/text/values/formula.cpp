@@ -5,18 +5,21 @@
 
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
+#include <set>
 
 namespace raytrace::language {
 
 struct Formula::Shared {
   struct Worker {
     std::array<double, max_parameters> arguments{};
+    std::set<std::string, std::less<>> names;  ///< that it reads
     std::optional<Calculation> calculation;
   };
 
   /// `other` is asked for any name that is not known yet.
   void compile(Worker& worker, const Expression::Lookup& other) {
     worker.calculation.emplace(lowered, [&](std::string_view wanted) -> const double* {
+      worker.names.emplace(wanted);
       const auto parameter = std::ranges::find(parameters, wanted);
       if (parameter != parameters.end()) return &worker.arguments[parameter - parameters.begin()];
       const auto constant = constants.find(wanted);
@@ -52,6 +55,11 @@ Formula::Formula(Statement& s, Variables& variables, std::vector<std::string_vie
 }
 
 bool Formula::is_vector() const { return shared_->lowered.is_vector; }
+
+bool Formula::reads(std::string_view parameter) const {
+  return std::any_of(shared_->workers.begin(), shared_->workers.end(),
+                     [&](const auto& worker) { return worker.names.contains(parameter); });
+}
 
 glm::dvec3 Formula::operator()(std::initializer_list<double> arguments, bool may_be_infinite) const {
   Shared::Worker& worker = shared_->workers.local();

@@ -17,6 +17,7 @@ class Formula {
   Formula(Statement& s, Variables& variables, std::vector<std::string_view> parameters);
 
   bool is_vector() const;
+  bool reads(std::string_view parameter) const;
   /// A number is in all three parts. Throws Error if it is no number, or infinite unless it
   /// `may_be_infinite`.
   glm::dvec3 operator()(std::initializer_list<double> arguments, bool may_be_infinite = false) const;

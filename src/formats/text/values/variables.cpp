@@ -95,11 +95,15 @@ void Variables::define_function(std::string name, NamedFunction function) {
 
 Lowered Variables::lowered(std::string_view expression, std::span<const std::string_view> parameters) const {
   const bool compares_text = expression.find_first_of("\"'") != std::string_view::npos;
-  return lower(expression, functions_, [&](std::string_view name) {
-    const Variable* variable = find(name);
-    return variable != nullptr && variable->is_vector && !(variable->text && compares_text) &&
-           std::ranges::count(parameters, name) == 0;
-  });
+  std::vector<std::string_view> hidden(parameters.begin(), parameters.end());
+  std::erase_if(hidden, [&](std::string_view name) { return find(name) == nullptr; });
+  return lower(
+      expression, functions_,
+      [&](std::string_view name) {
+        const Variable* variable = find(name);
+        return variable != nullptr && variable->is_vector && !(variable->text && compares_text);
+      },
+      hidden);
 }
 
 std::pair<const Variables::Variable*, const double*> Variables::place_of(std::string_view name) {
@@ -107,7 +111,7 @@ std::pair<const Variables::Variable*, const double*> Variables::place_of(std::st
   const std::string_view whole = name.substr(0, name.rfind("__"));
   for (int part = 0; part < 3; ++part) {
     if (const Variable* variable = name == part_name(whole, part) ? use(whole) : nullptr)
-      return {variable, &variable->parts[part]};
+      return {variable, variable->is_vector ? &variable->parts[part] : &variable->number};
   }
   return {};
 }

@@ -1,0 +1,110 @@
+#include "chemistry.hpp"
+
+#include <glm/geometric.hpp>
+
+#include "bonds.hpp"
+#include "paint.hpp"
+
+namespace raytrace::particles {
+namespace {
+
+constexpr double bond_slack = 0.4;  ///< in ångströms, on top of the two covalent radii
+
+class BondGuesser {
+ public:
+  BondGuesser(const Frame& frame, const Survey& survey, const ParticleStyle& style)
+      : frame_(frame), style_(style) {
+    for (const double kind : frame.kinds.values()) {
+      const Element element =
+          elements_.emplace_back(survey.has_elements ? element_of(kind, frame.layout.organic_labels) : 0);
+      // Without elements: beyond the nearest neighbours, and short of a square's diagonal.
+      const double natural =
+          survey.in_angstroms ? 2 * covalent_radius(element) + bond_slack : 1.25 * survey.spacing;
+      reaches_.push_back(style.bond_length.value_or(natural) / 2);
+    }
+  }
+
+  std::vector<Bond> guess() const {
+    std::vector<double> widest = reaches_;
+    for (std::size_t kind = 0; kind < widest.size(); ++kind) {
+      for (const auto& rule : style_.bond_rules) {
+        if (is_named(rule.first, kind) || is_named(rule.second, kind))
+          widest[kind] = std::max(widest[kind], rule.length / 2);
+      }
+    }
+    std::vector<Bond> bonds = find_bonds(frame_.spheres, widest);
+    std::erase_if(bonds, [&](const Bond& bond) {
+      const double longest =
+          ruled_length(bond).value_or(reaches_[kind_of(bond.from)] + reaches_[kind_of(bond.to)]);
+      return joins_conformers(bond) || (!style_.bond_rules.empty() && length_of(bond) > longest);
+    });
+    return bonds;
+  }
+
+  /// A metal that has an anion beside it is a cation, and is only bonded to those, and to a carbon that it
+  /// touches.
+  void part_cations(std::vector<Bond>& bonds) const {
+    std::vector<bool> is_cation(frame_.spheres.size());
+    const auto element = [&](std::uint32_t atom) { return elements_[kind_of(atom)]; };
+    for (const Bond& bond : bonds) {
+      if (is_metal(element(bond.from)) && is_anion(element(bond.to))) is_cation[bond.from] = true;
+      if (is_metal(element(bond.to)) && is_anion(element(bond.from))) is_cation[bond.to] = true;
+    }
+    std::erase_if(bonds, [&](const Bond& bond) {
+      if (!(is_cation[bond.from] || is_cation[bond.to]) || ruled_length(bond)) return false;
+      const Element other = element(is_cation[bond.from] ? bond.to : bond.from);
+      const double touching = reaches_[kind_of(bond.from)] + reaches_[kind_of(bond.to)] - 0.75 * bond_slack;
+      return !is_anion(other) && (symbol_of(other) != "C" || length_of(bond) > touching);
+    });
+  }
+
+ private:
+  std::uint32_t kind_of(std::uint32_t atom) const { return frame_.spheres[atom].look.material; }
+  double length_of(const Bond& bond) const {
+    return glm::distance(frame_.spheres[bond.from].center, frame_.spheres[bond.to].center);
+  }
+  bool is_named(std::string_view name, std::size_t kind) const {
+    return names_value(name, frame_.kinds.values()[kind], elements_[kind]);
+  }
+
+  std::optional<double> ruled_length(const Bond& bond) const {
+    for (const auto& rule : style_.bond_rules) {
+      const auto fits = [&](std::uint32_t a, std::uint32_t b) {
+        return is_named(rule.first, kind_of(a)) && is_named(rule.second, kind_of(b));
+      };
+      if (fits(bond.from, bond.to) || fits(bond.to, bond.from)) return rule.length;
+    }
+    return std::nullopt;
+  }
+
+  /// Such atoms are never there at the same time.
+  bool joins_conformers(const Bond& bond) const {
+    const auto from = frame_.conformers.find(bond.from);
+    const auto to = frame_.conformers.find(bond.to);
+    return from != frame_.conformers.end() && to != frame_.conformers.end() && from->second != to->second;
+  }
+
+  const Frame& frame_;
+  const ParticleStyle& style_;
+  std::vector<Element> elements_;  ///< by kind
+  std::vector<double> reaches_;    ///< the same
+};
+
+}  // namespace
+
+std::vector<Bond> bonds_of(const Frame& frame, const Survey& survey, const ParticleStyle& style,
+                           bool is_crystal) {
+  if (frame.bonds) {
+    std::vector<Bond> bonds = *frame.bonds;
+    std::erase_if(bonds, [&](const Bond& bond) {
+      return frame.spheres[bond.from].look.object == 0 || frame.spheres[bond.to].look.object == 0;
+    });
+    return bonds;
+  }
+  const BondGuesser guesser(frame, survey, style);
+  std::vector<Bond> bonds = guesser.guess();
+  if (is_crystal && !style.bond_length) guesser.part_cations(bonds);
+  return bonds;
+}
+
+}  // namespace raytrace::particles
