@@ -5,10 +5,11 @@ here=$(dirname "$0")
 
 case "${1:-}" in
   clean | race) "$here/../scripts/install-packages.sh" "$here/packages.txt" "$here/packages-race.txt" ;;
+  previews) "$here/../scripts/install-packages.sh" "$here/packages.txt" "$here/packages-previews.txt" ;;
   solids) "$here/../scripts/install-packages.sh" "$here/packages-race.txt" ;;
   features) "$here/../scripts/install-packages.sh" "$here/packages.txt" ;;
   *)
-    echo "usage: $0 clean|race|solids|features RAYTRACE [NAME...] [OPTION...]" >&2
+    echo "usage: $0 clean|race|solids|previews|features RAYTRACE [NAME...] [OPTION...]" >&2
     exit 2
     ;;
 esac

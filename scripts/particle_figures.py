@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes up a few particle files and draws the pictures of docs/particles.md from them.
+"""Makes up a few particle files and draws the pictures of docs/particles.md and figures.md from them.
 
 Usage: scripts/particle_figures.py build/raytrace
 """
@@ -97,6 +97,36 @@ def shell() -> str:
     return "".join([start, *properties, "end_header\n", *rows])
 
 
+def perovskite() -> str:
+    """POSCAR: the cubic cell of strontium titanate."""
+    sites = "0 0 0\n.5 .5 .5\n.5 .5 0\n.5 0 .5\n0 .5 .5\n"
+    return "SrTiO3\n3.905\n1 0 0\n0 1 0\n0 0 1\nSr Ti O\n1 1 3\nDirect\n" + sites
+
+
+def helices() -> str:
+    """PDB: the alpha carbons of two helices that wind around each other."""
+    rows = []
+    for chain, i in itertools.product(range(2), range(36)):
+        twist, turn = math.pi * chain - 0.07 * i, math.radians(102.9 * i)
+        out, aside = 4.9 + 2.3 * math.cos(turn), 2.3 * math.sin(turn)
+        x = out * math.cos(twist) - aside * math.sin(twist)
+        y = out * math.sin(twist) + aside * math.cos(twist)
+        place = f"{x:8.3f}{y:8.3f}{1.47 * i + 0.22 * aside:8.3f}"
+        rows.append(f"ATOM  {len(rows) + 1:5}  CA  ALA {'AB'[chain]}{i + 1:4}    {place}  1.00  0.00\n")
+    return "".join(rows)
+
+
+def orbital() -> str:
+    """Gaussian cube: ethene's antibonding pi orbital, from two Slater functions. Lengths are in bohrs."""
+    rows = ["ethene", "pi*", "6 -6 -6 -6", "31 0.4 0 0", "31 0 0.4 0", "31 0 0 0.4"]
+    rows += [f"6 0 {x} 0 0" for x in (-1.26, 1.26)]
+    rows += [f"1 0 {x} {y} 0" for x, y in itertools.product((-2.33, 2.33), (-1.75, 1.75))]
+    for x, y, z in itertools.product([0.4 * i - 6 for i in range(31)], repeat=3):
+        value = sum(side * z * math.exp(-1.6 * math.hypot(x - 1.26 * side, y, z)) for side in (-1, 1))
+        rows.append(f"{value:.5e}")
+    return "\n".join(rows) + "\n"
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
@@ -105,6 +135,9 @@ def main() -> None:
         "layers.lammpstrj": interface(),
         "cutaway.txt": CUTAWAY,
         "shell.ply": shell(),
+        "perovskite.vasp": perovskite(),
+        "helix.pdb": helices(),
+        "orbital.cube": orbital(),
     }
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:

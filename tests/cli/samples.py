@@ -3,10 +3,11 @@
 import gzip
 import io
 import math
+import runpy
 
 from PIL import Image
 
-from harness import BALL
+from harness import BALL, SOURCE
 
 CORNERS = ["1 0 0", "-1 0 0", "0 1 0", "0 -1 0", "0 0 1", "0 0 -1"]
 FACES = [(0, 2, 4), (2, 1, 4), (1, 3, 4), (3, 0, 4), (2, 0, 5), (1, 2, 5), (3, 1, 5), (0, 3, 5)]
@@ -62,7 +63,11 @@ def radiance():
 
 def sample_files():
     """Contents by name."""
+    figures = runpy.run_path(str(SOURCE / "scripts/particle_figures.py"))
     return {
+        "perovskite.vasp": figures["perovskite"](),
+        "helix.pdb": figures["helices"](),
+        "orbital.cube": figures["orbital"](),
         **dict.fromkeys(["a.txt", "b.txt", "dir/a.txt", "T0.5"], BALL),
         "studio.txt": "sky color 1 1 1\nplane point 0 0 0 normal 0 1 0\n",
         **dict.fromkeys(["teapot.obj", "models/teapot.obj", "cloth/0000.obj"], obj()),

@@ -126,6 +126,13 @@ TEST_CASE("instances and planes cut as the shapes that they stand for") {
   check_same_solid("intersection\n" + block + "plane point 0 0 0 normal 0 1 0\nend\n", half);
 }
 
+TEST_CASE("a group or a macro's call is one shape of a solid") {
+  const std::string halves = "box min -1 -1 -1 max 0 1 1\nbox min 0 -1 -1 max 1 1 1\nend\n";
+  const std::string lid = "box min -1 0 -1 max 1 1 1\nend\n";
+  check_same_solid("difference\ngroup\n" + halves + lid, "box min -1 -1 -1 max 1 0 1\n");
+  check_same_solid("macro both\n" + halves + "difference\nboth\n" + lid, "box min -1 -1 -1 max 1 0 1\n");
+}
+
 TEST_CASE("a lamp shines only with what is left of it") {
   // A ball of radius r at height d gives a white floor light × (r / d)², whatever was cut away around it.
   const std::string scene =

@@ -306,5 +306,5 @@ TEST_CASE("copies follow the cell's edges, and bond to each other") {
   CHECK(bond_count("a.xyz", chain, style) == 4);
   CHECK(error_of("a.sdf", sdf, style) == "the file gives no cell to replicate");
   style.replicate = {1000, 1000, 1000};
-  CHECK_STARTS(error_of("a.xyz", chain, style), "'replicate' would give over");
+  CHECK_STARTS(error_of("a.xyz", chain, style), "copies of the cell would hold over");
 }

@@ -45,8 +45,8 @@ TEST_CASE("generated solids have the volumes of geometry") {
   CHECK(volume_of(statement) == Approx(volume).epsilon(0.005));
 }
 
-TEST_CASE("a height lies on its formula") {
-  const Scene scene = parse("surface z \"x * y\" min 0 -1 max 2 1");
+TEST_CASE("a height lies on its formula, whose x is not that of a function") {
+  const Scene scene = parse("set x 1\nfunction same(a) (a * x)\nsurface z \"same(x) * y\" min 0 -1 max 2 1");
   const Mesh& mesh = *scene.world.meshes.at(0).mesh;
   CHECK(std::ranges::all_of(mesh.positions, [&](const glm::vec3& position) {
     const glm::dvec3 at = mesh.origin + glm::dvec3(position);
@@ -82,6 +82,10 @@ TEST_CASE("bad models are refused where they are written") {
       {"implicit function \"1\" min 0 0 0 max 1 1 1", "1", "is empty"},
       {"text \"a\xE6\xBC\xA2\"", "1", "U+6F22"},
       {"function f(x) (f(x))\nset y (f(1))", "2", "itself"},
+      {"surface y \"x * y\"", "1", "two other axes"},
+      {"macro m n\nunion\nsphere center 0 0 0 radius 1\nunion\nsphere center 1 0 0 radius 1\n"
+       "if (n > 0)\nm n (n - 1)\nend\nend\nend\nend\nm n 200",
+       "", "solids nest deeper"},
       {"macro m\nm\nend\nm", "2", "limit of 256"},
   }));
   const std::string errors = errors_in(scene);

@@ -15,7 +15,7 @@ struct Canvas {
 
   /// For a new object.
   Look look_of(Material material) {
-    material.coat = std::abs(material.coat);  // an automatic one is wanted
+    material.coat = std::max(material.coat, 0.0F);  // an automatic one would cost a mesh as much time again
     scene.materials.push_back(std::move(material));
     return {static_cast<std::uint32_t>(scene.materials.size() - 1), ++scene.object_count};
   }

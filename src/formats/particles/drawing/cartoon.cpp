@@ -125,7 +125,7 @@ void paint_chains(Frame& frame, std::span<const Strand> strands, Material materi
   const bool is_rainbow = chains.values().size() == 1;
   const std::size_t count = is_rainbow ? 128 : category_colors;
   const std::size_t first = scene.materials.size();
-  material.coat = std::abs(material.coat);
+  material.coat = std::max(material.coat, 0.0F);
   for (std::size_t i = 0; i < count; ++i) {
     material.color = is_rainbow ? find_color_map("turbo").at(0.08 + 0.8 * static_cast<double>(i) / 127)
                                 : category_color(i);

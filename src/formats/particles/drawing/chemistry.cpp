@@ -41,18 +41,14 @@ class BondGuesser {
     return bonds;
   }
 
-  /// A metal that has an anion beside it is a cation, and is only bonded to those, and to a carbon that it
-  /// touches.
+  /// Among anions a metal is a cation. It is bonded only to those, and to a carbon that it touches.
   void part_cations(std::vector<Bond>& bonds) const {
-    std::vector<bool> is_cation(frame_.spheres.size());
-    const auto element = [&](std::uint32_t atom) { return elements_[kind_of(atom)]; };
-    for (const Bond& bond : bonds) {
-      if (is_metal(element(bond.from)) && is_anion(element(bond.to))) is_cation[bond.from] = true;
-      if (is_metal(element(bond.to)) && is_anion(element(bond.from))) is_cation[bond.to] = true;
-    }
+    if (std::ranges::none_of(elements_, is_anion)) return;
     std::erase_if(bonds, [&](const Bond& bond) {
-      if (!(is_cation[bond.from] || is_cation[bond.to]) || ruled_length(bond)) return false;
-      const Element other = element(is_cation[bond.from] ? bond.to : bond.from);
+      const Element from = elements_[kind_of(bond.from)];
+      const Element to = elements_[kind_of(bond.to)];
+      if (!(is_metal(from) || is_metal(to)) || ruled_length(bond)) return false;
+      const Element other = is_metal(from) ? to : from;
       const double touching = reaches_[kind_of(bond.from)] + reaches_[kind_of(bond.to)] - 0.75 * bond_slack;
       return !is_anion(other) && (symbol_of(other) != "C" || length_of(bond) > touching);
     });

@@ -328,8 +328,8 @@ bool read_cube(Input& input, Collector* collector) {
     const double points = fields.number(0, "the number of points");
     if (axis == 0 && points < 0) unit = 1;
     size[axis] = std::abs(points);
-    if (size[axis] < 2 || size[axis] != std::floor(size[axis]))
-      fields.expected(fields[0], "two points or more");
+    if (size[axis] < 1 || size[axis] != std::floor(size[axis]))
+      fields.expected(fields[0], "the number of points");
     cell.edges[axis] = unit * std::abs(points) * fields.vector(1, "a number for the grid's step");
     if (glm::length(cell.edges[axis]) > max_coordinate)
       input.fail(fields.line(), {}, "the grid is over 1e15 long");
@@ -351,7 +351,8 @@ bool read_cube(Input& input, Collector* collector) {
   }
   rows.finish(cell);
   Volume volume{{cell.edges[0] / size.x, cell.edges[1] / size.y, cell.edges[2] / size.z, cell.origin}, size};
-  if (collector == nullptr || !peek_line(input)) return false;
+  const bool is_slice = glm::any(glm::equal(volume.size, glm::ivec3(1)));
+  if (collector == nullptr || is_slice || !peek_line(input)) return false;
   read_grid(input, has_orbitals, fields_each, volume);
   collector->set_volume(std::move(volume));
   return false;

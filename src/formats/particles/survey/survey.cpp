@@ -71,6 +71,7 @@ bool is_bulk(const Frame& frame, const Survey& survey) {
   const glm::dmat3 reciprocal = glm::transpose(glm::inverse(survey.cell->edges));
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<double> places;
+    places.reserve(survey.count);
     for (const Sphere& atom : frame.spheres)
       places.push_back(glm::fract(glm::dot(reciprocal[axis], atom.center)));
     places = sorted(places);
