@@ -53,7 +53,6 @@ std::string fortran_record(const std::vector<Number>& numbers) {
 TEST_CASE("a crystal's cell is filled to its faces, with no bond between cations") {
   ParticleStyle style;
   style.cell = false;
-  style.bond_rules = {{"Sr", "O", 0}};
   style.polyhedra = {"Ti"};
   const Scene cell = draw("POSCAR", perovskite, style);
   CHECK(cell.world.spheres.size() == 8 + 1 + 6);
@@ -61,6 +60,8 @@ TEST_CASE("a crystal's cell is filled to its faces, with no bond between cations
   CHECK(cell.world.meshes.at(0).mesh->triangles.size() == 8);
   style.replicate = {2, 1, 1};
   CHECK(draw("POSCAR", perovskite, style).world.spheres.size() == 12 + 2 + 11);
+  style.bond_rules = {{"O", "Ti", 0}};
+  CHECK(draw("POSCAR", perovskite, style).world.shapes.empty());
 }
 
 TEST_CASE("a molecule across a cell's face is drawn once and whole") {

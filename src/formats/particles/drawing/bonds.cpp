@@ -33,13 +33,17 @@ class Grid {
   }
 
   /// Visits every particle in the 27 cubes around a point, and maybe others; some maybe twice.
+  /// It stops when a visit returns true, and says so.
   template <class Visit>
-  void around(const glm::dvec3& point, const Visit& visit) const {
+  bool around(const glm::dvec3& point, const Visit& visit) const {
     const Place home = place_of(point);
     for (int step = 0; step < 27; ++step) {
       const std::size_t bucket = bucket_of(home + Place(step % 3 - 1, step / 3 % 3 - 1, step / 9 - 1));
-      for (std::size_t k = starts_[bucket]; k < starts_[bucket + 1]; ++k) visit(members_[k]);
+      for (std::size_t k = starts_[bucket]; k < starts_[bucket + 1]; ++k) {
+        if (visit(members_[k])) return true;
+      }
     }
+    return false;
   }
 
  private:
@@ -66,16 +70,17 @@ void add_bonds_of(std::uint32_t from, const Grid& grid, std::span<const Sphere> 
                   std::span<const double> reach_of_kind, std::vector<Bond>& bonds) {
   const auto first = static_cast<std::ptrdiff_t>(bonds.size());
   grid.around(spheres[from].center, [&](std::uint32_t to) {
-    if (to <= from) return;
+    if (to <= from) return false;
     const glm::dvec3 step = spheres[to].center - spheres[from].center;
     const double reach =
         reach_of_kind[spheres[from].look.material] + reach_of_kind[spheres[to].look.material];
-    if (glm::dot(step, step) > reach * reach) return;
-    if (std::find(bonds.begin() + first, bonds.end(), Bond{from, to}) != bonds.end()) return;
+    if (glm::dot(step, step) > reach * reach) return false;
+    if (std::find(bonds.begin() + first, bonds.end(), Bond{from, to}) != bonds.end()) return false;
     if (bonds.size() - first == max_bonds) {
       throw Error(fmt::format("a particle would have over {} bonds; give a shorter bond_length", max_bonds));
     }
     bonds.push_back({from, to});
+    return false;
   });
   std::ranges::sort(bonds.begin() + first, bonds.end(), {}, &Bond::to);
 }
@@ -104,9 +109,8 @@ std::vector<bool> find_near(std::span<const Sphere> spheres, std::span<const Sph
   if (targets.empty()) return is_near;
   const Grid grid(targets, distance);
   for (std::size_t i = 0; i < spheres.size(); ++i) {
-    grid.around(spheres[i].center, [&](std::uint32_t target) {
-      if (!is_near[i] && glm::distance(spheres[i].center, targets[target].center) <= distance)
-        is_near[i] = true;
+    is_near[i] = grid.around(spheres[i].center, [&](std::uint32_t target) {
+      return glm::distance(spheres[i].center, targets[target].center) <= distance;
     });
   }
   return is_near;

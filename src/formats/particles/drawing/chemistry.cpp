@@ -54,6 +54,21 @@ class BondGuesser {
     });
   }
 
+  /// A cation with more than eight neighbours only fills a cage, and its sticks would hide the framework.
+  void free_caged_cations(std::vector<Bond>& bonds) const {
+    std::vector<int> counts(frame_.spheres.size());
+    for (const Bond& bond : bonds) {
+      ++counts[bond.from];
+      ++counts[bond.to];
+    }
+    const auto is_caged = [&](std::uint32_t atom, std::uint32_t other) {
+      return counts[atom] > 8 && is_metal(elements_[kind_of(atom)]) && is_anion(elements_[kind_of(other)]);
+    };
+    std::erase_if(bonds, [&](const Bond& bond) {
+      return (is_caged(bond.from, bond.to) || is_caged(bond.to, bond.from)) && !ruled_length(bond);
+    });
+  }
+
  private:
   std::uint32_t kind_of(std::uint32_t atom) const { return frame_.spheres[atom].look.material; }
   double length_of(const Bond& bond) const {
@@ -99,7 +114,9 @@ std::vector<Bond> bonds_of(const Frame& frame, const Survey& survey, const Parti
   }
   const BondGuesser guesser(frame, survey, style);
   std::vector<Bond> bonds = guesser.guess();
-  if (is_crystal && !style.bond_length) guesser.part_cations(bonds);
+  if (!is_crystal || style.bond_length) return bonds;
+  guesser.part_cations(bonds);
+  guesser.free_caged_cations(bonds);
   return bonds;
 }
 

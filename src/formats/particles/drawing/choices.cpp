@@ -60,13 +60,14 @@ Parts choose_parts(const Frame& frame, const Survey& survey, const ParticleStyle
   if (parts.isosurface && !frame.volume) throw Error("the file has no grid of values for an isosurface");
   const bool is_crystal =
       survey.subject == Subject::crystal && survey.in_angstroms && survey.count <= most_cell_atoms;
-  parts.periodic = style.periodic.value_or(is_crystal || (survey.cell && !style.polyhedra.empty()));
+  parts.periodic =
+      style.periodic.value_or(is_crystal || (survey.cell && residues == 0 && !style.polyhedra.empty()));
   const bool is_bonded = frame.bonds ? !frame.bonds->empty() : survey.in_angstroms && survey.spacing < 2;
   const bool has_ligands = parts.cartoon || (parts.surface && residues > 0);
-  parts.bonds = has_ligands || parts.isosurface ||
-                style.bonds.value_or(
-                    parts.periodic || !style.seeds.empty() ||
-                    (is_bonded && survey.count <= (frame.sites.empty() ? small_molecule : small_pocket)));
+  const bool is_small = is_bonded && survey.count <= (frame.sites.empty() ? small_molecule : small_pocket);
+  const bool is_ghost = parts.surface && !style.surface;  // which is there to show its ligands
+  parts.bonds = is_ghost || style.bonds.value_or(has_ligands || parts.isosurface || parts.periodic ||
+                                                 !style.seeds.empty() || is_small);
   return parts;
 }
 

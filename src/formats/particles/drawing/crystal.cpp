@@ -20,7 +20,7 @@ struct Image {
 };
 
 void check_copies(const Frame& frame, const glm::dvec3& cells) {
-  if (cells.x * cells.y * cells.z * static_cast<double>(frame.spheres.size()) > max_copies)
+  if (cells.x * cells.y * cells.z * std::max<double>(frame.spheres.size(), 1) > max_copies)
     throw Error(fmt::format("copies of the cell would hold over {} million particles", max_copies / 1e6));
 }
 
@@ -128,15 +128,17 @@ void fill_cells(Frame& frame, const Cell& cell, glm::ivec3 counts,
   check_copies(frame, glm::dvec3(counts) + 2.0 * margin);
   std::vector<Image> images;
   std::vector<glm::dvec3> places;
-  for (std::uint32_t atom = 0; atom < frame.spheres.size(); ++atom) {
-    const glm::dvec3 place = to_cells * (frame.spheres[atom].center - cell.origin);
-    const glm::dvec3 home = glm::fract(place);
-    for_each_shift(glm::ceil(-margin - home), glm::floor(glm::dvec3(counts) + margin - home),
-                   [&](const glm::dvec3& shift) {
-                     images.push_back({atom, shift - glm::floor(place)});
-                     places.push_back(home + shift);
-                   });
-  }
+  const glm::dvec3 high = glm::dvec3(counts) + margin;
+  // Cell by cell, so that a residue's atoms stay together.
+  for_each_shift(glm::floor(-margin), high, [&](const glm::dvec3& shift) {
+    for (std::uint32_t atom = 0; atom < frame.spheres.size(); ++atom) {
+      const glm::dvec3 own = to_cells * (frame.spheres[atom].center - cell.origin);
+      const glm::dvec3 place = glm::fract(own) + shift;
+      if (place != glm::clamp(place, -margin, high)) continue;
+      images.push_back({atom, shift - glm::floor(own)});
+      places.push_back(place);
+    }
+  });
   keep_images(frame, cell, images);
   std::vector<Bond> bonds = bonds_in(frame);
   const std::vector<bool> is_kept = choose_images(frame, images, places, bonds, counts);

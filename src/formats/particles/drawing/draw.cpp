@@ -92,7 +92,7 @@ class Illustrator {
 
   void repeat_cell() {
     if (parts_.periodic) {
-      if (glm::determinant(cell("fill").edges) == 0) throw Error("a flat cell cannot be filled");
+      if (std::abs(glm::determinant(cell("fill").edges)) < 1e-60) throw Error("a flat cell cannot be filled");
       fill_cells(frame_, cell("fill"), style_.replicate,
                  [&](const Frame& images) { return bonds_of(images, survey_, style_, true); });
     } else if (style_.replicate != glm::ivec3(1)) {
@@ -168,8 +168,10 @@ class Illustrator {
     inner.material = inner_material();
     Legend legend = paint(frame_, survey_, inner, canvas_.scene.materials);
     const bool has_own_colors = style_.keep_color || !style_.color_by.empty() || !style_.colors.empty();
-    if ((parts_.cartoon || parts_.surface) && !has_own_colors && !style_.bonds.value_or(false))
+    if ((parts_.cartoon || parts_.surface) && !has_own_colors && !style_.bonds.value_or(false)) {
       paint_chains(frame_, strands_, inner.material, canvas_.scene);
+      legend = {};  // which is of the elements
+    }
     return legend;
   }
 

@@ -86,6 +86,7 @@ void mark_tripod(const glm::dmat3& axes, std::string_view names, std::vector<Mar
   constexpr std::array colors{Color(0.7F, 0.03F, 0.03F), Color(0.02F, 0.35F, 0.05F),
                               Color(0.03F, 0.1F, 0.7F)};
   for (int axis = 0; axis < 3; ++axis) {
+    if (glm::length(axes[axis]) == 0) continue;
     Mark style{.outlines = {},
                .color = colors[axis],
                .offset = glm::dvec2(margin + length + letters),

@@ -66,7 +66,7 @@ bool is_bulk(const Frame& frame, const Survey& survey) {
   constexpr std::size_t most_atoms = 300;
   constexpr double widest_gap = 4.5;  // ångströms
   if (!survey.in_angstroms || survey.count > most_atoms || !survey.cell ||
-      glm::determinant(survey.cell->edges) == 0)
+      std::abs(glm::determinant(survey.cell->edges)) < 1)
     return false;
   const glm::dmat3 reciprocal = glm::transpose(glm::inverse(survey.cell->edges));
   for (int axis = 0; axis < 3; ++axis) {

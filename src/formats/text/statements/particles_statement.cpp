@@ -197,7 +197,9 @@ class ParticleValues {
   /// A scene gets only what it asks for.
   void forgo_defaults() {
     if (style.polyhedra.empty()) style.periodic = style.periodic.value_or(false);
-    if (style.periodic != true && style.polyhedra.empty()) style.bonds = style.bonds.value_or(false);
+    const bool needs_sticks = style.periodic == true || style.cartoon == true || style.surface == true ||
+                              style.isosurface == true || !style.polyhedra.empty() || !style.seeds.empty();
+    if (!needs_sticks) style.bonds = style.bonds.value_or(false);
     for (auto* part : {&style.cell, &style.cartoon, &style.isosurface}) *part = part->value_or(false);
   }
 
