@@ -105,7 +105,7 @@ def perovskite() -> str:
 
 def helices() -> str:
     """PDB: the alpha carbons of two helices that wind around each other."""
-    rows = []
+    rows: list[str] = []
     for chain, i in itertools.product(range(2), range(36)):
         twist, turn = math.pi * chain - 0.07 * i, math.radians(102.9 * i)
         out, aside = 4.9 + 2.3 * math.cos(turn), 2.3 * math.sin(turn)

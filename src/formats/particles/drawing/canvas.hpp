@@ -16,7 +16,7 @@ struct Canvas {
   /// For a new object.
   Look look_of(Material material) {
     material.coat = std::max(material.coat, 0.0F);  // an automatic one would cost a mesh as much time again
-    scene.materials.push_back(std::move(material));
+    scene.materials.push_back(material);
     return {static_cast<std::uint32_t>(scene.materials.size() - 1), ++scene.object_count};
   }
 
