@@ -49,6 +49,7 @@ function(raytrace_instruction_set name lanes)
   endif()
 
   add_library(raytrace_kernel_${name} OBJECT kernel.cpp film_kernel.cpp)
+  set_target_properties(raytrace_kernel_${name} PROPERTIES UNITY_BUILD OFF) # a test finds these objects by name
   target_link_libraries(raytrace_kernel_${name} PRIVATE raytrace_lanes_${name})
   target_sources(raytrace_kernel PRIVATE $<TARGET_OBJECTS:raytrace_kernel_${name}>)
 endfunction()
