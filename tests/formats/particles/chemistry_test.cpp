@@ -126,9 +126,7 @@ TEST_CASE("a damaged chemical file gives an error or sound spheres") {
   const std::string_view bytes = "\n\t #_'-.0e9x";
   for (const auto& [name, text] : samples) {
     for (int trial = 0; trial < 100; ++trial) {
-      std::string damaged = text;
-      for (int i = 0; i < 2; ++i) damaged[random() % damaged.size()] = bytes[random() % bytes.size()];
-      if (trial % 4 == 0) damaged.resize(random() % damaged.size());
+      const std::string damaged = damage(text, bytes, trial % 4 == 0, random);
       if (error_of(name, damaged, {}) != "no error") continue;
       const Scene scene = draw(name, damaged, {});
       for (const Sphere& sphere : scene.world.spheres)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/geometric.hpp>
+#include <random>
 #include <string>
 
 #include "formats/particles/particles.hpp"
@@ -42,6 +43,13 @@ inline std::string error_of(const std::string& name, const std::string& text,
     return error.what();
   }
   return "no error";
+}
+
+/// Puts two of the bytes in random places, and may cut the text short.
+inline std::string damage(std::string text, std::string_view bytes, bool is_cut, std::mt19937& random) {
+  for (int i = 0; i < 2; ++i) text[random() % text.size()] = bytes[random() % bytes.size()];
+  if (is_cut) text.resize(random() % text.size());
+  return text;
 }
 
 inline Color color_of(const Scene& scene, std::size_t sphere) {

@@ -13,10 +13,8 @@ constexpr double bond_slack = 0.4;  ///< in ångströms, on top of the two coval
 class BondGuesser {
  public:
   BondGuesser(const Frame& frame, const Survey& survey, const ParticleStyle& style)
-      : frame_(frame), style_(style) {
-    for (const double kind : frame.kinds.values()) {
-      const Element element =
-          elements_.emplace_back(survey.has_elements ? element_of(kind, frame.layout.organic_labels) : 0);
+      : frame_(frame), style_(style), elements_(elements_of_kinds(frame, survey)) {
+    for (const Element element : elements_) {
       // Without elements: beyond the nearest neighbours, and short of a square's diagonal.
       const double natural =
           survey.in_angstroms ? 2 * covalent_radius(element) + bond_slack : 1.25 * survey.spacing;

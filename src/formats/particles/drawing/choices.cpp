@@ -86,8 +86,8 @@ void set_radii(Frame& frame, const Survey& survey, const ParticleStyle& style, b
     bool overrides_file;
   };
   std::vector<Size> of_kind;
-  for (const double kind : frame.kinds.values()) {
-    const Element element = survey.has_elements ? element_of(kind, frame.layout.organic_labels) : 0;
+  for (const Element element : elements_of_kinds(frame, survey)) {
+    const double kind = frame.kinds.values()[of_kind.size()];
     const auto given = std::ranges::find_if(
         style.radii, [&](const auto& entry) { return names_value(entry.first, kind, element); });
     const bool is_given = given != style.radii.end();

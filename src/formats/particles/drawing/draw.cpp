@@ -105,12 +105,12 @@ class Illustrator {
 
   /// Those of the strands, or else all. Each has its full size, and its index as its object.
   std::vector<Sphere> atoms_in_surface() const {
+    const std::vector<Element> elements = elements_of_kinds(frame_, survey_);
     std::vector<Sphere> atoms;
     const auto add = [&](std::uint32_t first, std::size_t end) {
       for (std::uint32_t i = first; i < end; ++i) {
         const Sphere& atom = frame_.spheres[i];
-        const Element element =
-            element_of(frame_.kinds.values()[atom.look.material], frame_.layout.organic_labels);
+        const Element element = elements[atom.look.material];
         if (atom.look.object != 0)
           atoms.push_back(
               {atom.center,
@@ -146,8 +146,8 @@ class Illustrator {
 
   std::vector<bool> polyhedra_centers() const {
     std::vector<bool> of_kind;
-    for (const double kind : frame_.kinds.values()) {
-      const Element element = survey_.has_elements ? element_of(kind, frame_.layout.organic_labels) : 0;
+    for (const Element element : elements_of_kinds(frame_, survey_)) {
+      const double kind = frame_.kinds.values()[of_kind.size()];
       of_kind.push_back(std::ranges::any_of(
           style_.polyhedra, [&](const auto& name) { return names_value(name, kind, element); }));
     }

@@ -1,9 +1,10 @@
 // The binary trajectories of CHARMM, NAMD and LAMMPS: Fortran records that hold only positions.
 #include <fmt/core.h>
 
-#include <cstring>
+#include <algorithm>
 #include <glm/trigonometric.hpp>
 
+#include "formats/input/byte_order.hpp"
 #include "raytrace/base/error.hpp"
 #include "readers.hpp"
 #include "structure.hpp"
@@ -35,10 +36,7 @@ class DcdReader {
  private:
   template <class Number>
   Number number(std::string_view bytes, std::size_t index) const {
-    std::array<char, sizeof(Number)> own;
-    std::memcpy(own.data(), bytes.data() + index * own.size(), own.size());
-    if (is_swapped_) std::ranges::reverse(own);
-    return std::bit_cast<Number>(own);
+    return load_number<Number>(bytes.data() + index * sizeof(Number), order_);
   }
 
   /// Its length stands before it and after it.
@@ -53,7 +51,7 @@ class DcdReader {
 
   void read_header(Input& input) {
     if (!input.peek(8).ends_with("CORD")) input.fail(0, "this is not a DCD file with 32-bit record lengths");
-    is_swapped_ = input.peek(1)[0] == 0;
+    order_ = input.peek(1)[0] == 0 ? std::endian::big : std::endian::little;
     const std::string_view flags = record(input, 84);
     const bool is_charmm = number<std::uint32_t>(flags, 20) != 0;
     has_cell_ = is_charmm && number<std::uint32_t>(flags, 11) != 0;
@@ -90,7 +88,7 @@ class DcdReader {
 
   std::filesystem::path topology_;
   Reader read_topology_;
-  bool is_swapped_ = false;
+  std::endian order_ = std::endian::little;
   bool has_cell_ = false;
   std::size_t count_ = 0;
 };

@@ -92,6 +92,13 @@ float color_scale_of(std::span<const glm::vec3> colors) {
 
 }  // namespace
 
+std::vector<Element> elements_of_kinds(const Frame& frame, const Survey& survey) {
+  std::vector<Element> elements(frame.kinds.values().size());
+  for (std::size_t i = 0; i < elements.size() && survey.has_elements; ++i)
+    elements[i] = element_of(frame.kinds.values()[i], frame.layout.organic_labels);
+  return elements;
+}
+
 Range range_of(std::span<const double> values) {
   Range range;
   for (const double value : values) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "formats/particles/frame/elements.hpp"
 #include "formats/particles/frame/frame.hpp"
 #include "raytrace/scene/scene.hpp"
 
@@ -35,6 +36,9 @@ struct Survey {
 };
 
 Survey survey_frame(const Frame& frame);
+
+/// One for each of the frame's kinds; all are 0 unless the kinds name elements.
+std::vector<Element> elements_of_kinds(const Frame& frame, const Survey& survey);
 
 /// Of the finite numbers.
 Range range_of(std::span<const double> values);
